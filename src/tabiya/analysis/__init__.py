@@ -1,0 +1,1 @@
+"""Move trees, explanations of the evaluation, and test suites."""

@@ -1,0 +1,1 @@
+"""The opening index and the moves that the user teaches."""

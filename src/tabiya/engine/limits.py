@@ -1,0 +1,29 @@
+"""What ends one search."""
+
+from dataclasses import dataclass
+
+from tabiya.games import Move
+
+
+@dataclass(frozen=True)
+class TimeBudget:
+    """Seconds for one move. A clock makes one; the search adapts within it."""
+
+    target: float
+    """What an ordinary move should take. The search uses less when its choice is settled, and more when not."""
+    maximum: float
+    """The search is cut off here. If this equals ``target`` the time is fixed, and all of it is used."""
+
+
+@dataclass(frozen=True)
+class Limits:
+    """The first limit reached ends the search. With none, it runs until it is stopped or can go no deeper."""
+
+    depth: int | None = None
+    nodes: int | None = None
+    time: TimeBudget | None = None
+    mate: int | None = None
+    """Stop on finding a mate in at most this many moves."""
+    root_moves: tuple[Move, ...] | None = None
+    """Consider only these moves."""
+    multipv: int = 1

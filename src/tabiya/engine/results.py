@@ -1,0 +1,68 @@
+"""What the engine answers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from tabiya.games import Move, Outcome
+
+
+@dataclass(frozen=True)
+class Line:
+    """A sequence of moves and its score for the side to move."""
+
+    pv: tuple[Move, ...]
+    centipawns: float
+    """For a mate, 32,000 less its distance in plies, signed."""
+    mate: int | None
+    """Moves to mate, negative when being mated."""
+
+
+@dataclass(frozen=True)
+class SearchResult:
+    """A move, found by a search or in a book. A book move has no lines, depth or nodes."""
+
+    move: Move | None
+    """None only when there is no legal move."""
+    lines: tuple[Line, ...] = ()
+    """The best first; more than one with ``Limits.multipv``."""
+    depth: int = 0
+    selective_depth: int = 0
+    nodes: int = 0
+    seconds: float = 0.0
+    source: str = "search"
+    """"search", or how the book matched."""
+    names: tuple[str, ...] = field(default=())
+    """The openings that a book move belongs to."""
+
+    @property
+    def pv(self) -> tuple[Move, ...]:
+        return self.lines[0].pv if self.lines else () if self.move is None else (self.move,)
+
+    @property
+    def centipawns(self) -> float | None:
+        return self.lines[0].centipawns if self.lines else None
+
+    @property
+    def mate(self) -> int | None:
+        return self.lines[0].mate if self.lines else None
+
+
+@dataclass(frozen=True)
+class CriterionShare:
+    value: float
+    """In BishBosh's own measure for its eight criteria, and in centipawns for the others."""
+    weight: float
+    fitness: float
+    """What it adds to the position's fitness."""
+    centipawns: float
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """The static verdict on a position, for the side to move. Criteria are not consulted once the game is over."""
+
+    fitness: float
+    centipawns: float
+    criteria: Mapping[str, CriterionShare]
+    outcome: Outcome | None
+    scaling: float = 1.0

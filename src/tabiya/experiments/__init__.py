@@ -1,0 +1,1 @@
+"""Schedules, the game runner, statistics and reports."""

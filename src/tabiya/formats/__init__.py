@@ -1,0 +1,1 @@
+"""PGN, EPD and Polyglot files, and the text layer beneath them."""

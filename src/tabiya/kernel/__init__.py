@@ -1,0 +1,1 @@
+"""The compiled code, and the means to build and load it."""

@@ -1,0 +1,1 @@
+"""The engine protocols: UCI, UCCI and xboard."""

@@ -1,0 +1,1 @@
+"""The playing screen and the line mode."""

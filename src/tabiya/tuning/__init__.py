@@ -1,0 +1,1 @@
+"""Fitting a configuration's values, by Texel's method or by SPSA."""

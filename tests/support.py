@@ -1,0 +1,24 @@
+"""Helpers that tests of every folder share."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[1]
+TABIYA = [sys.executable, "-m", "tabiya"]
+
+
+def public_data(name):
+    """A file or folder of the public test data beside the checkout; skips the calling test where it is absent."""
+    path = ROOT.parent / "shared" / "data" / name
+    if not path.exists():
+        pytest.skip(f"the public test data is not beside this checkout: {name}")
+    return path
+
+
+def run_tabiya(*arguments, **options):
+    """Run the real command in a new process."""
+    options.setdefault("timeout", 600)
+    return subprocess.run([*TABIYA, *map(str, arguments)], capture_output=True, encoding="utf-8", **options)
