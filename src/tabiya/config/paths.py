@@ -1,0 +1,53 @@
+"""Keys that name a file."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import BeforeValidator, PlainSerializer
+
+from tabiya.files import shipped_folder
+
+MAXIMUM_PATH_LENGTH = 4096
+
+
+def shipped_book(name: str) -> Path | None:
+    """The shipped database that has this bare name."""
+    path = shipped_folder("pgn") / name
+    return path if path.name == name and os.path.isfile(path) else None
+
+
+def locate(text: str, folder: Path) -> Path:
+    """Where a path written in ``folder`` leads. A file there hides a shipped book of the same name."""
+    path = Path(os.path.abspath(folder / os.path.expanduser(text)))
+    return path if os.path.exists(path) else shipped_book(text) or path
+
+
+def path_fault(text: str) -> str | None:
+    if not text.strip():
+        return "a file's name cannot be empty"
+    if len(text) > MAXIMUM_PATH_LENGTH:
+        return f"a path may have at most {MAXIMUM_PATH_LENGTH} characters"
+    if any(ord(character) < 32 or 127 <= ord(character) < 160 or character in "\u2028\u2029" for character in text):
+        return (
+            "this path holds a control character: inside double quotes a backslash starts an escape, "
+            "so use single quotes or forward slashes"
+        )
+    return None
+
+
+def _read_path(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    if fault := path_fault(value):
+        raise ValueError(fault)
+    return shipped_book(value) or value
+
+
+def _write_path(path: Path) -> str:
+    # Shipped books keep their bare names, so that a written configuration loads wherever Tabiya is installed.
+    return path.name if path.parent == shipped_folder("pgn") else str(path)
+
+
+FilePath = Annotated[Path, BeforeValidator(_read_path), PlainSerializer(_write_path, return_type=str, when_used="json")]
+"""The loader makes it absolute, against the file that names it. Whoever opens it reports if it is missing."""
