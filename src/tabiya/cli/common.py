@@ -1,0 +1,154 @@
+"""What the commands share: options, loading, and the ways to print. Heavy libraries load only when used."""
+
+import json
+import logging
+import re
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from tabiya.errors import InputError
+
+if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from tabiya.config.root import Config
+    from tabiya.games import Board
+
+DEFAULT_CONFIG = "strong"
+
+ConfigArgument = Annotated[str, typer.Argument(metavar="CONFIG", help="A YAML file, or the name of a preset.")]
+SetOption = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Override a key, as in searchOptions.searchDepth=5. Repeatable."),
+]
+SeedOption = Annotated[int | None, typer.Option("--seed", metavar="N", help="Override randomSeed.")]
+VerbosityOption = Annotated[
+    str | None, typer.Option("--verbosity", metavar="LEVEL", help="Silent, Normal, Verbose or Deafening.")
+]
+FenOption = Annotated[str | None, typer.Option("--fen", metavar="FEN", help="Start from this position.")]
+MovesOption = Annotated[
+    str | None, typer.Option("--moves", metavar="MOVES", help='Play these moves first, in any notation: "e4 e7e5".')
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+
+_LOG = logging.getLogger("tabiya")
+_LOG_LEVELS = {"Silent": logging.ERROR, "Normal": logging.INFO, "Verbose": logging.DEBUG, "Deafening": logging.DEBUG}
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_MOVE_NUMBER = re.compile(r"^\d+\.+")
+
+
+def load(
+    config: str,
+    settings: Sequence[str] | None = None,
+    seed: int | None = None,
+    verbosity: str | None = None,
+    overrides: Mapping[str, Any] | None = None,
+) -> "Config":
+    """CONFIG with the shared options applied. ``overrides`` holds key paths that a command's own flags set."""
+    from tabiya.config.loader import load_with_settings
+
+    flags = {"randomSeed": ("--seed", seed), "ioOptions.uiOptions.verbosity": ("--verbosity", verbosity)}
+    flags |= {key: ("the command line", value) for key, value in (overrides or {}).items()}
+    loaded = load_with_settings(
+        config, settings or (), {key: flag for key, flag in flags.items() if flag[1] is not None}
+    )
+    _LOG.setLevel(_LOG_LEVELS[loaded.io_options.ui_options.verbosity])
+    return loaded
+
+
+def position(config: "Config", fen: str | None, moves: str | None) -> "Board":
+    """The board that ``--fen`` and ``--moves`` describe, with the moves as its history."""
+    from tabiya.games import get_game
+
+    game = get_game(config.game)
+    try:
+        board = game.board(fen)
+    except InputError as error:
+        raise InputError(f"--fen: {error}") from None
+    words = (_MOVE_NUMBER.sub("", word) for word in (moves or "").replace(",", " ").split())
+    for number, word in enumerate(filter(None, words), 1):
+        try:
+            board.push(game.parse_move(board, word))
+        except InputError as error:
+            raise InputError(f"--moves, move {number}: {error}") from None
+    return board
+
+
+def printable(text: object) -> str:
+    """Users' text with its control characters spelt out, so that it cannot drive the terminal."""
+    return _CONTROL_CHARACTERS.sub(lambda match: f"\\x{ord(match[0]):02x}", str(text))
+
+
+def say(message: str) -> None:
+    """A message on standard error, unless the verbosity is Silent."""
+    _LOG.info("%s", message)
+
+
+def warn(message: str) -> None:
+    _LOG.warning("%s", message)
+
+
+def print_error(message: str) -> None:
+    print(f"error: {printable(message)}", file=sys.stderr, flush=True)
+
+
+def print_json(data: object) -> None:
+    """Strict JSON on standard output: a number that is not finite becomes null."""
+    finite = json.loads(json.dumps(data), parse_constant=lambda _: None)
+    print(json.dumps(finite, indent=2, ensure_ascii=False))
+
+
+def console(*, stderr: bool = False) -> "Console":
+    """For tables and colour. It reads no markup, and does not squeeze what goes to a file or a pipe."""
+    from rich.console import Console
+
+    width = None if (sys.stderr if stderr else sys.stdout).isatty() else 200
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False, width=width)
+
+
+def progress_bar(*, enabled: bool = True) -> "Progress":
+    """A bar on standard error, drawn only on a terminal. A task's ``note`` field, if any, follows it."""
+    from rich import progress
+    from rich.text import Text
+
+    class NoteColumn(progress.ProgressColumn):
+        def render(self, task: progress.Task) -> Text:
+            return Text(printable(task.fields.get("note", "")))
+
+    return progress.Progress(
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeRemainingColumn(),
+        NoteColumn(),
+        console=console(stderr=True),
+        transient=True,
+        refresh_per_second=4,
+        redirect_stdout=False,
+        disable=not (enabled and sys.stderr.isatty() and _LOG.isEnabledFor(logging.INFO)),
+    )
+
+
+class _MessageHandler(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        prefix = f"{record.levelname.lower()}: " if record.levelno >= logging.WARNING else ""
+        # Looked up each time, since a progress bar puts its own stream in place.
+        print(prefix + printable(record.getMessage()), file=sys.stderr, flush=True)
+
+
+@contextmanager
+def logging_to_stderr() -> Iterator[None]:
+    """Show what any module logs under ``tabiya``. Loading a configuration sets the level from its verbosity."""
+    handler, level = _MessageHandler(), _LOG.level
+    _LOG.addHandler(handler)
+    _LOG.setLevel(logging.INFO)
+    try:
+        yield
+    finally:
+        _LOG.removeHandler(handler)
+        _LOG.setLevel(level)
