@@ -1,0 +1,155 @@
+"""What a session holds, as plain values."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+from tabiya.games import Board, Game, Outcome
+
+
+class Opening(NamedTuple):
+    """Where the players take over: a position (None for the usual start) and moves in UCI form."""
+
+    fen: str | None = None
+    moves: tuple[str, ...] = ()
+    name: str = ""
+
+    def board(self, game: Game) -> Board:
+        board = game.board(self.fen)
+        for move in self.moves:
+            board.push(game.move_from_uci(move))
+        return board
+
+
+class PlayedMove(NamedTuple):
+    """A player's move in UCI form, with its score for the mover. Stored as a list, so new fields go last."""
+
+    move: str
+    centipawns: float | None = None
+    mate: int | None = None
+    depth: int = 0
+    nodes: int = 0
+    seconds: float = 0.0
+    book: str = ""
+    """How a book move matched; empty for a searched move."""
+    names: tuple[str, ...] = ()
+
+
+class Termination(StrEnum):
+    """The values of PGN's Termination tag that a batch can give."""
+
+    NORMAL = "normal"
+    ADJUDICATION = "adjudication"
+    TIME_FORFEIT = "time forfeit"
+    RULES_INFRACTION = "rules infraction"
+    ABANDONED = "abandoned"
+
+
+class Effort(NamedTuple):
+    """Totals over one side's searched moves."""
+
+    moves: int = 0
+    depth: int = 0
+    nodes: int = 0
+    seconds: float = 0.0
+
+
+@dataclass(frozen=True)
+class GameRecord:
+    opening: Opening
+    moves: tuple[PlayedMove, ...]
+    """The moves after the opening."""
+    outcome: Outcome
+    termination: Termination = Termination.NORMAL
+    detail: str = ""
+    """What exactly went wrong, in a forfeited game."""
+    white_effort: Effort = field(default_factory=Effort)
+    black_effort: Effort = field(default_factory=Effort)
+
+    @property
+    def uci_moves(self) -> list[str]:
+        """Every move from ``opening.fen``, the opening's included."""
+        return [*self.opening.moves, *(played.move for played in self.moves)]
+
+    @property
+    def white_points(self) -> float:
+        return 0.5 if self.outcome.winner is None else float(self.outcome.winner)
+
+    def digest(self) -> int:
+        """Equal for identical games."""
+        text = " ".join([self.opening.fen or "", *self.uci_moves, self.outcome.result])
+        return int.from_bytes(hashlib.sha256(text.encode()).digest()[:8], signed=True)
+
+
+class GameKey(NamedTuple):
+    """A game's place in its batch, both counted from zero."""
+
+    pairing: int
+    number: int
+
+
+class GameResult(NamedTuple):
+    """A finished game without its moves: all that scores need."""
+
+    key: GameKey
+    half_points: int
+    """White's."""
+    reason: str
+    termination: str
+    digest: int
+    white_effort: Effort
+    black_effort: Effort
+
+
+@dataclass(frozen=True)
+class Bundle:
+    """Copies of the files that games need, known by a digest of their contents."""
+
+    digest: str
+    blobs: Mapping[str, bytes] = field(default_factory=dict, compare=False, repr=False)
+
+    @classmethod
+    def of(cls, blobs: Mapping[str, bytes]) -> "Bundle":
+        digest = hashlib.sha256()
+        for name, data in sorted(blobs.items()):
+            digest.update(f"{name}\0{len(data)}\0".encode())
+            digest.update(data)
+        return cls(digest.hexdigest(), blobs)
+
+
+@dataclass(frozen=True)
+class Player:
+    name: str
+    settings: str
+    """Its resolved configuration, as JSON. An outside engine takes only the limits from it."""
+    files: Bundle
+    program: str | None = None
+    """An outside engine's entry, as JSON."""
+
+
+@dataclass(frozen=True)
+class Pairing:
+    first: str
+    second: str
+    varied: Mapping[str, object] = field(default_factory=dict)
+    """In a sweep or an ablation, the keys in which ``first`` differs from the base."""
+    counted: int | None = None
+    """Under a sequential test, how many games it has consumed. Later ones count nowhere."""
+    verdict: str | None = None
+
+    @property
+    def is_self_play(self) -> bool:
+        return self.first == self.second
+
+    def opening_number(self, number: int) -> int:
+        """Two players swap colours on each opening; for one alone that would only repeat the game."""
+        return number if self.is_self_play else number // 2
+
+    def first_is_white(self, number: int) -> bool:
+        return self.is_self_play or number % 2 == 0
+
+    def colours(self, number: int) -> tuple[str, str]:
+        """The names of White and Black."""
+        return (self.first, self.second) if self.first_is_white(number) else (self.second, self.first)
