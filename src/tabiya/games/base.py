@@ -1,12 +1,13 @@
 """What the rest of Tabiya may ask of a game. Above this folder, no code asks which game it is playing."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, Protocol, Self
 
 from tabiya.config.rules import DrawRules
 from tabiya.config.ui import MoveNotation
+from tabiya.errors import InputError
 
 
 class Move(Protocol):
@@ -54,6 +55,21 @@ class Outcome:
         return "1/2-1/2" if self.winner is None else "1-0" if self.winner else "0-1"
 
 
+@dataclass
+class Replay:
+    """A line as a book stores it. ``keys`` and ``footprints`` have one more entry, for the position that it ends in."""
+
+    codes: list[int] = field(default_factory=list)
+    """Each move's ``encode_move``; 0 for a null move."""
+    letters: list[str] = field(default_factory=list)
+    """The FEN letter of each moving piece."""
+    keys: list[int] = field(default_factory=list)
+    footprints: list[int] = field(default_factory=list)
+    """Of the side to move."""
+    fault: str | None = None
+    """Why the token after the last of ``codes`` cannot be played."""
+
+
 class Game(ABC):
     """One game's rules and notations. Whatever reads users' text raises ``InputError`` with the cause."""
 
@@ -69,6 +85,12 @@ class Game(ABC):
     """A FEN letter, in either case, to the character that draws the piece."""
     notations: ClassVar[tuple[MoveNotation, ...]]
     pgn_notation: ClassVar[MoveNotation]
+    pgn_tags: ClassVar[Mapping[str, str]] = {}
+    """The tags that open every game written, to say which game and notation it is."""
+    pgn_variants: ClassVar[frozenset[str]] = frozenset()
+    """The values of a Variant or Game tag that mean this game, in lower case and without spaces."""
+    legacy_encodings: ClassVar[tuple[str, ...]] = ("cp1252",)
+    """What a file that is not Unicode may be. Of several, the one in which its moves can be read is taken."""
 
     @abstractmethod
     def board(self, fen: str | None = None) -> Board:
@@ -125,3 +147,35 @@ class Game(ABC):
             texts.append(self.format_move(board, move, notation))
             board.push(move)
         return texts
+
+    def parse_pgn_move(self, board: Board, token: str) -> Move:
+        """A move from a file, where nothing is assumed that a person at the keyboard may leave out."""
+        return self.parse_move(board, token)
+
+    def footprint(self, board: Board, side: bool) -> int:
+        """One bit for each square on which ``side`` has a man."""
+        return sum(1 << square for square, letter in self.pieces(board).items() if letter.isupper() == side)
+
+    def replay(self, fen: str | None, tokens: Sequence[str]) -> Replay:
+        """Play a line of PGN moves as far as it is legal. A game may override this with a quicker way."""
+        board = self.board(fen)
+        line = Replay(keys=[self.position_key(board)], footprints=[self.footprint(board, board.turn)])
+        for token in tokens:
+            try:
+                move = self.parse_pgn_move(board, token)
+            except InputError as error:
+                line.fault = str(error)
+                break
+            line.codes.append(self.encode_move(move))
+            line.letters.append(self.pieces(board).get(move.from_square, " "))
+            board.push(move)
+            line.keys.append(self.position_key(board))
+            line.footprints.append(self.footprint(board, board.turn))
+        return line
+
+    def polyglot_key(self, board: Board) -> int:
+        raise InputError(f"a Polyglot book cannot hold {self.name} moves")
+
+    def polyglot_move(self, board: Board, word: int) -> Move | None:
+        """The move that a Polyglot entry means here, or None if that is illegal."""
+        raise InputError(f"a Polyglot book cannot hold {self.name} moves")
