@@ -63,7 +63,7 @@ def targets(cells: Cells, square: int) -> Iterator[int]:
 def is_exposed(cells: Cells, side: bool) -> bool:
     """Whether the king of ``side`` is attacked, or faces the other king."""
     king = cells.index(PIECES_OF[side][-1])
-    pawn, _, _, horse, cannon, rook, other_king = PIECES_OF[not side]
+    pawn, _, _, horse, cannon, rook, other_king = tuple(PIECES_OF[not side])
     for ray in RAYS[king]:
         screened = False
         for square in ray:

@@ -60,7 +60,7 @@ def write_chinese(board: Board, move: Move) -> str:
         subject = _CHINESE_PLACES.get(len(tandems), _CHINESE_NUMBERS[True])[tandems.index(move.from_square)] + name
     else:
         subject = name + numbers[_file_number(move.from_square, board.turn) - 1]
-    direction, number = _action(move, board.turn)
+    direction, number = tuple(_action(move, board.turn))
     return subject + _CHINESE_DIRECTIONS[direction] + numbers[int(number) - 1]
 
 
