@@ -141,6 +141,7 @@ class PlayOptions(Section):
         "Player", min_length=1, max_length=60, description="Your name, beside the board and in PGN."
     )
     view: BoardView = Field(BoardView.FLAT, description="The board as a diagram, or as seen from a player's chair.")
+    figurines: bool = Field(True, description="Draw the pieces as figures or Chinese characters, and not as letters.")
     blindfold: tuple[Side, ...] = Field((), max_length=2, description="The sides whose pieces are not drawn.")
     bell: bool = Field(True, description="Ring the terminal's bell when the engine has moved or a move is refused.")
     show_legal_moves: bool = Field(True, description="Mark where the piece that you pick up can go.")
