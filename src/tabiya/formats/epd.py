@@ -1,0 +1,129 @@
+"""Files with one position a line: EPD, FEN, and the loose mixtures of the two."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from tabiya.errors import InputError
+from tabiya.formats.compression import Progress
+from tabiya.formats.faults import BadRecord, Fault, FaultLog, excerpt
+from tabiya.formats.text import read_lines
+from tabiya.games import Board, Game, Move
+
+_FIELD = r"[^\s;,|]+"
+_COUNTER = r"\s+(-?\d+)(?![^\s;,|\[])"
+_POSITION = re.compile(rf"({_FIELD}(?:\s+{_FIELD}){{0,3}})(?:{_COUNTER}(?:{_COUNTER})?)?")
+_PIECE = re.compile(r'"(?P<quoted>(?:[^"\\]|\\.)*+)"|(?P<end>;)|(?P<bare>[^\s;]+)')
+_ESCAPE = re.compile(r'\\(["\\])')
+_MARKS = "+#!?,"
+_COMMENT_STARTS = ("#", "%", "//", ";")
+_QUOTED_OPCODES = re.compile(r"id|c\d|v\d|eco")
+
+
+@dataclass(slots=True)
+class EpdRecord:
+    """One line, which is parsed only when asked. ``board`` and ``moves`` raise ``BadRecord``."""
+
+    game: Game
+    source: str
+    line: int
+    text: str
+
+    @property
+    def fen(self) -> str:
+        """With the counters that follow the position, or those of ``hmvc`` and ``fmvn``."""
+        if not (match := _POSITION.match(self.text)):
+            return self.text
+        fields = match[1].split()
+        if len(fields) < 4:
+            return " ".join(fields)
+        operations = self.operations if "hmvc" in self.text or "fmvn" in self.text else {}
+        clock, number = operations.get("hmvc") or [match[2] or "0"], operations.get("fmvn") or [match[3] or "1"]
+        return " ".join([*fields, clock[0], number[0]])
+
+    @property
+    def rest(self) -> str:
+        """All that follows the position and its counters."""
+        match = _POSITION.match(self.text)
+        return self.text[match.end() :].strip() if match else ""
+
+    @property
+    def operations(self) -> dict[str, list[str]]:
+        """Each opcode's operands, unquoted. Of a repeated opcode, the first counts."""
+        groups: list[list[str]] = [[]]
+        for piece in _PIECE.finditer(self.rest):
+            if piece["end"]:
+                groups.append([])
+            else:
+                groups[-1].append(piece["bare"] or _ESCAPE.sub(r"\1", piece["quoted"]))
+        operations: dict[str, list[str]] = {}
+        for opcode, *operands in filter(None, groups):
+            operations.setdefault(opcode, operands)
+        return operations
+
+    def operand(self, opcode: str) -> str | None:
+        """An operation's operands as one text, as for ``id`` or ``c0``."""
+        operands = self.operations.get(opcode)
+        return None if operands is None else " ".join(operands)
+
+    def board(self) -> Board:
+        try:
+            return self.game.board(self.fen)
+        except InputError as error:
+            raise self._bad(str(error)) from None
+
+    def moves(self, opcode: str) -> list[Move]:
+        """The alternative moves of an operation such as ``bm`` or ``am``; empty if there is no such operation."""
+        board = self.board()
+        words = (self.operand(opcode) or "").replace(",", " ").split()
+        try:
+            return [self.game.parse_pgn_move(board, word) for word in words if word.strip(_MARKS)]
+        except InputError as error:
+            raise self._bad(f"in {excerpt(opcode)}, {error}") from None
+
+    def _bad(self, reason: str) -> BadRecord:
+        return BadRecord(self.source, Fault(self.line, reason))
+
+
+def scan_epd(path: Path | str, game: Game, *, on_progress: Progress | None = None) -> Iterator[EpdRecord]:
+    """Stream every line that is not blank or a comment, without checking it."""
+    source = str(path)
+    for number, line in enumerate(read_lines(path, legacy_encodings=game.legacy_encodings, on_progress=on_progress), 1):
+        if (text := line.strip()) and not text.startswith(_COMMENT_STARTS):
+            yield EpdRecord(game, source, number, text)
+
+
+def read_epd(
+    path: Path | str, game: Game, *, strict: bool = False, on_progress: Progress | None = None
+) -> Iterator[tuple[EpdRecord, Board]]:
+    """Stream the legal positions; having none is an error. A bad line is a warning, or with ``strict`` an error."""
+    log, usable = FaultLog(path), 0
+    for record in scan_epd(path, game, on_progress=on_progress):
+        try:
+            board = record.board()
+        except BadRecord as error:
+            if strict:
+                raise
+            log.skip(error.fault)
+        else:
+            usable += 1
+            yield record, board
+    log.finish(usable, "position")
+
+
+def format_epd(board: Board, operations: Mapping[str, object] | None = None) -> str:
+    """One line, without its end. The counters are written as ``hmvc`` and ``fmvn``; a list gives several operands."""
+    everything = {**(operations or {}), "hmvc": board.halfmove_clock, "fmvn": board.fullmove_number}
+    written = (_operation(opcode, value) for opcode, value in everything.items())
+    return " ".join([*board.fen().split()[:4], *written])
+
+
+def _operation(opcode: str, value: object) -> str:
+    words = [opcode]
+    for operand in value if isinstance(value, list | tuple) else [value]:
+        text = re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]", " ", str(operand))
+        if _QUOTED_OPCODES.fullmatch(opcode) or not re.fullmatch(r'[^\s;"]+', text):
+            text = '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+        words.append(text)
+    return " ".join(words) + ";"

@@ -1,0 +1,83 @@
+"""Reading PGN, for any game. A token that cannot be read is never guessed at: its game is refused."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from tabiya.errors import InputError
+from tabiya.formats.compression import Progress
+from tabiya.formats.faults import BadRecord, Fault, FaultLog
+from tabiya.formats.pgn_record import RawGame
+from tabiya.formats.pgn_scanner import scan
+from tabiya.formats.text import read_lines, split_lines
+from tabiya.games import Board, Game
+
+__all__ = ["BadRecord", "PgnGame", "RawGame", "parse_games", "read_games", "scan_games"]
+
+
+@dataclass(frozen=True)
+class PgnGame:
+    tags: dict[str, str]
+    board: Board
+    """The end of the main line: ``root()`` is its start, and ``move_stack`` its moves. A null move is false."""
+    result: str
+    line: int
+
+
+def scan_games(
+    path: Path | str,
+    game: Game,
+    *,
+    encoding: str | None = None,
+    on_warning: Callable[[Fault], None] | None = None,
+    on_progress: Progress | None = None,
+) -> Iterator[RawGame]:
+    """Stream every game, good or bad, without playing its moves. Warnings are logged unless they are asked for."""
+    lines = read_lines(
+        path,
+        encoding=encoding,
+        legacy_encodings=game.legacy_encodings,
+        judge=partial(_count_readable_moves, game),
+        on_progress=on_progress,
+    )
+    return scan(lines, game, str(path), on_warning or FaultLog(path).warn)
+
+
+def read_games(
+    path: Path | str, game: Game, *, plies: int | None = None, strict: bool = False, on_progress: Progress | None = None
+) -> Iterator[PgnGame]:
+    """Stream the usable games; having none is an error. A bad game is a warning, or with ``strict`` an error."""
+    log = FaultLog(path)
+    return _played(scan_games(path, game, on_warning=log.warn, on_progress=on_progress), log, plies, strict)
+
+
+def parse_games(text: str, game: Game, *, source: str = "the PGN", strict: bool = True) -> Iterator[PgnGame]:
+    """As ``read_games``, for text in memory."""
+    log = FaultLog(source)
+    return _played(scan(split_lines(text), game, source, log.warn), log, None, strict)
+
+
+def _played(games: Iterable[RawGame], log: FaultLog, plies: int | None, strict: bool) -> Iterator[PgnGame]:
+    usable = 0
+    for raw in games:
+        try:
+            board = raw.play(plies)
+        except BadRecord as error:
+            if strict:
+                raise
+            log.skip(error.fault)
+        else:
+            usable += 1
+            yield PgnGame(raw.tags, board, raw.result, raw.line)
+    log.finish(usable, "game")
+
+
+def _count_readable_moves(game: Game, text: str) -> int:
+    count = 0
+    for raw in islice(scan(split_lines(text), game, "", lambda _: None), 8):
+        with suppress(InputError):
+            count += len(game.replay(raw.fen, raw.tokens[:40]).codes)
+    return count

@@ -1,0 +1,263 @@
+"""Cuts PGN into games, tags and move tokens, without playing a move."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+
+from tabiya.errors import InputError
+from tabiya.formats.faults import Fault, excerpt
+from tabiya.formats.pgn_record import MoveText, RawGame
+from tabiya.formats.pgn_words import WORDS
+from tabiya.games import Game
+
+MAXIMUM_MOVES = 50_000
+MAXIMUM_NESTING = 100
+MAXIMUM_TAGS = 1_000
+_LONGEST_LOOSE_TAG = 1_000
+
+_SIMPLE_TAG = re.compile(r'\[(\w+) "([^"\\]*)"\]\s*')
+_TAG = re.compile(r'\[\s*([\w+#=:-]+)\s*"((?:[^"\\]|\\.)*+)"\s*\]')
+_TAG_START = re.compile(r'\[\s*\w+\s+"')
+_UNOPENED_TAG = re.compile(r'\s*[A-Za-z]\w*\s+"')
+_LOOSE_TAG_END = re.compile(r'"\s*\]')
+_LOOSE_TAG = re.compile(r"[\[\s]*(\w*)(.*)")
+_ESCAPE = re.compile(r'\\(["\\])')
+_SIGN = re.compile(r"[\[{}();$]")
+_IGNORED = re.compile(r"\$\d+|\[[%#][^\[\]]*\]|;.*")
+
+
+def scan(lines: Iterable[str], game: Game, source: str, on_warning: Callable[[Fault], None]) -> Iterator[RawGame]:
+    scanner = _Scanner(game, source, on_warning)
+    for line in lines:
+        scanner.read(line)
+        if scanner.finished:
+            yield from scanner.finished
+            scanner.finished.clear()
+    scanner.close()
+    yield from scanner.finished
+
+
+class _Scanner:
+    def __init__(self, game: Game, source: str, on_warning: Callable[[Fault], None]) -> None:
+        self.finished: list[RawGame] = []
+        self._game, self._source, self._on_warning = game, source, on_warning
+        self._start = game.board()
+        self._line = self._count = self._size = 0
+        self._last_blank_line = self._last_stray_line = -1
+        self._current: RawGame | None = None
+        self._open: list[MoveText] = []
+        """The main line and the variations that are open in it; empty until the move text starts."""
+        self._comment_line: int | None = None
+        self._inner_braces = 0
+        self._undo_to_comment: Callable[[], None] | None = None
+
+    def read(self, line: str) -> None:
+        self._line += 1
+        if self._comment_line is not None:
+            self._read_commented_line(line)
+        elif not line or line.isspace():
+            self._last_blank_line = self._line
+        elif line[0] == "[" and (tag := _SIMPLE_TAG.fullmatch(line)):
+            self._add_tag(tag[1], tag[2])
+        elif self._current and not self._open and _UNOPENED_TAG.match(line):
+            self._read_from(line, self._read_loose_tag(line, 0))
+        elif line[0] != "%":
+            self._read_from(line, 0)
+
+    def close(self) -> None:
+        if self._comment_line is not None:
+            self._fail("the comment that opens here is never closed", self._comment_line)
+            self._comment_line = None
+        self._finish()
+
+    def _read_commented_line(self, line: str) -> None:
+        # A lost brace must not swallow the games that follow.
+        tag = _SIMPLE_TAG.fullmatch(line)
+        if tag and self._current and tag[1] in ("Event", next(iter(self._current.tags), None)):
+            self.close()
+            self._add_tag(tag[1], tag[2])
+        else:
+            self._read_from(line, self._read_comment(line, 0))
+
+    def _read_from(self, line: str, position: int) -> None:
+        while position < len(line):
+            sign = _SIGN.search(line, position)
+            end = sign.start() if sign else len(line)
+            if end > position and not self._read_words(line[position:end]):
+                position = self._skip_stray_text(line, end)
+            else:
+                position = self._read_sign(line, end) if sign else end
+
+    def _read_words(self, text: str) -> bool:
+        """False if the text belongs to no game."""
+        words = text.split()
+        index = 0
+        while index < len(words):
+            if self._open and WORDS[words[index]][0] == 1 and self._numbering_restarts():
+                self._finish()
+            if not self._current and not self._opens_game(words[index : index + 2]):
+                self._report_stray_text(" ".join(words[index : index + 20]))
+                return False
+            index = self._add_words(words, index)
+        return True
+
+    def _add_words(self, words: list[str], start: int) -> int:
+        """Returns where the game's words end."""
+        text = self._move_text()
+        tokens, numbers = text.tokens, text.numbers
+        text.lines.append((len(tokens), self._line))
+        end = len(words)
+        for index in range(start, end):
+            number, token, result = WORDS[words[index]]
+            if number is not None:
+                numbers.append((len(tokens), number))
+            if token:
+                tokens.append(token)
+            elif result and len(self._open) == 1:
+                self._finish(result)
+                return index + 1
+        self._grow(end - start)
+        return end
+
+    def _grow(self, words: int) -> None:
+        self._size += words
+        if self._size > MAXIMUM_MOVES:
+            self._fail(f"it has over {MAXIMUM_MOVES:,} moves and numbers")
+            self._open[:] = [MoveText()]
+
+    def _opens_game(self, words: list[str]) -> bool:
+        """Whether words that follow no tag are a game, and not some other text."""
+        number, token, _ = WORDS[words[0]]
+        if number is not None and not words[0].isdigit():
+            if number != 1:
+                self._fail(f"it has no tags, and starts at move {number}")
+            return True
+        if number == 1:
+            token = WORDS[words[-1]][1]
+        try:
+            return bool(token and self._game.parse_pgn_move(self._start, token))
+        except InputError:
+            return False
+
+    def _numbering_restarts(self) -> bool:
+        """Whether a move numbered 1 opens a game that follows one without a result."""
+        game = self._game_in_hand()
+        apart = not game.tags or self._last_blank_line == self._line - 1
+        return apart and len(self._open) == 1 and len(game.tokens) >= 2
+
+    def _skip_stray_text(self, line: str, position: int) -> int:
+        tag = _TAG_START.search(line, position)
+        return tag.start() if tag else len(line)
+
+    def _report_stray_text(self, text: str) -> None:
+        if self._last_stray_line < self._line - 2:
+            self._on_warning(Fault(self._line, f"text outside any game is ignored: {excerpt(text)}"))
+        self._last_stray_line = self._line
+
+    def _read_sign(self, line: str, position: int) -> int:
+        sign = line[position]
+        if sign == "{":
+            self._comment_line = self._line
+            return self._read_comment(line, position + 1)
+        if ignored := _IGNORED.match(line, position):
+            return ignored.end()
+        if sign == "[" and (tag := _TAG.match(line, position)):
+            self._add_tag(tag[1], _ESCAPE.sub(r"\1", tag[2]))
+            return tag.end()
+        if sign == "[" and (_TAG_START.match(line, position) or (self._current and not self._open)):
+            return self._read_loose_tag(line, position)
+        if not self._current:
+            self._report_stray_text(line[position : position + 80])
+            return self._skip_stray_text(line, position + 1)
+        self._read_bracket(sign, line, position)
+        return position + 1
+
+    def _read_bracket(self, sign: str, line: str, position: int) -> None:
+        text = self._move_text()
+        if sign == "(" and len(self._open) > MAXIMUM_NESTING:
+            self._fail(f"its variations are nested over {MAXIMUM_NESTING} deep")
+        elif sign == "(":
+            if not text.tokens:
+                self._fail("a variation opens before any move")
+            self._open.append(MoveText())
+            text.variations.append((len(text.tokens) - 1, self._open[-1]))
+            self._grow(1)
+        elif sign == ")" and len(self._open) > 1:
+            self._open.pop()
+        elif sign == "}" and self._inner_braces and self._undo_to_comment:
+            self._inner_braces -= 1
+            self._undo_to_comment()
+        else:
+            self._fail(f"{excerpt(line[position : position + 60].split()[0])} cannot be read")
+
+    def _read_comment(self, line: str, position: int) -> int:
+        close = line.find("}", position)
+        end = len(line) if close < 0 else close
+        if inner := line.count("{", position, end):
+            self._inner_braces += inner
+            self._undo_to_comment = self._checkpoint()
+        if close >= 0:
+            self._comment_line = None
+        return end + 1
+
+    def _checkpoint(self) -> Callable[[], None] | None:
+        """Comments do not nest in PGN, but do in some files. Only a spare closing brace shows that one did."""
+        if not (game := self._current):
+            return None
+        fault, opened = game.fault, self._open.copy()
+        texts = opened[-1:] or [game.main]
+        lists = [(items, len(items)) for t in texts for items in (t.tokens, t.lines, t.numbers, t.variations)]
+
+        def undo() -> None:
+            game.fault, self._open[:] = fault, opened
+            for items, length in lists:
+                del items[length:]
+
+        return undo
+
+    def _read_loose_tag(self, line: str, position: int) -> int:
+        text = line[position : position + _LONGEST_LOOSE_TAG]
+        quoted = _LOOSE_TAG_END.search(text)
+        text = text[: quoted.end() if quoted else text.find("]") + 1 or None]
+        self._on_warning(Fault(self._line, f"the tag {excerpt(text)} is malformed"))
+        if (parts := _LOOSE_TAG.match(text)) and parts[1]:
+            self._add_tag(parts[1], parts[2].removesuffix("]").strip().strip("\"'“”"))
+        return position + len(text)
+
+    def _add_tag(self, name: str, value: str) -> None:
+        game = self._current
+        if game is None or self._open or (name in game.tags and name == next(iter(game.tags))):
+            self._finish()
+            game = self._game_in_hand()
+        if len(game.tags) < MAXIMUM_TAGS:
+            game.tags[name] = value
+        else:
+            self._fail(f"it has over {MAXIMUM_TAGS:,} tags")
+
+    def _game_in_hand(self) -> RawGame:
+        if self._current is None:
+            self._count += 1
+            self._current = RawGame(self._game, self._source, self._count, self._line)
+        return self._current
+
+    def _move_text(self) -> MoveText:
+        if not self._open:
+            self._open.append(self._game_in_hand().main)
+        return self._open[-1]
+
+    def _fail(self, reason: str, line: int | None = None) -> None:
+        game = self._game_in_hand()
+        game.fault = game.fault or Fault(line or self._line, reason)
+
+    def _finish(self, ending: str | None = None) -> None:
+        if (game := self._current) is None:
+            return
+        if len(self._open) > 1:
+            unclosed = self._open[1].lines
+            self._fail("a variation is never closed", unclosed[0][1] if unclosed else game.line)
+        if len(game.tokens) > MAXIMUM_MOVES:
+            self._fail(f"it has over {MAXIMUM_MOVES:,} moves and numbers")
+        game.ending = ending
+        self.finished.append(game)
+        self._open.clear()
+        self._current = self._undo_to_comment = None
+        self._size = self._inner_braces = 0

@@ -1,0 +1,44 @@
+"""What one word of PGN's move text is: a number, a move, both, a result or an annotation."""
+
+import re
+
+Word = tuple[int | None, str | None, str | None]
+"""The move number, the move and the result that a word holds."""
+
+RESULTS = {
+    **dict.fromkeys(("1-0", "1–0", "1:0"), "1-0"),
+    **dict.fromkeys(("0-1", "0–1", "0:1"), "0-1"),
+    **dict.fromkeys(("1/2-1/2", "1/2–1/2", "1/2", "½-½", "½–½", "½:½", "0.5-0.5"), "1/2-1/2"),
+    "*": "*",
+}
+_LONGEST_WORD = 60
+_MOST_REMEMBERED = 200_000
+# Digits on both sides of a dot are a WXF move, and four digits alone are an ICCF one.
+_NUMBER = re.compile(r"(?!\d\d\.\d\Z)(\d{1,5})[.．…、]+|(\d{1,3})\Z|[.…]+")
+_ANNOTATION = re.compile(r"(?!--)[!?+#=/~±∓⩲⩱∞□‼⁇⁈⁉→↑⇆⨀−–-]{1,4}|e\.p\.?[+#!?]*|ep")
+_SUFFIX = re.compile(r"[!?]*(?:\+/?-|-/?\+|\+/?=|=/?\+|[±∓⩲⩱∞□])?,?\Z")
+
+
+class _Words(dict[str, Word]):
+    def __missing__(self, word: str) -> Word:
+        if len(word) > _LONGEST_WORD:
+            return None, word[:_LONGEST_WORD], None
+        if len(self) >= _MOST_REMEMBERED:
+            self.clear()
+        self[word] = meaning = _classify(word)
+        return meaning
+
+
+def _classify(word: str) -> Word:
+    number = None
+    if word not in RESULTS and (match := _NUMBER.match(word)):
+        digits = match[1] or match[2]
+        number, word = int(digits) if digits else None, word[match.end() :]
+    if word in RESULTS:
+        return number, None, RESULTS[word]
+    if not word or _ANNOTATION.fullmatch(word):
+        return number, None, None
+    return number, _SUFFIX.sub("", word, count=1) or word, None
+
+
+WORDS = _Words()
