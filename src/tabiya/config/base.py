@@ -1,7 +1,7 @@
 """What every section of the configuration is built from."""
 
 from enum import StrEnum
-from typing import Annotated, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Self, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict
 from pydantic.alias_generators import to_camel
@@ -20,6 +20,16 @@ class Section(BaseModel):
         defer_build=True,
     )
 
+    short_types: ClassVar[tuple[type, ...]] = ()
+    """``float`` or ``str``, where one such value may stand for the whole mapping."""
+    short_form: ClassVar[str] = ""
+    """That value in words, for messages and the manual."""
+
+    @classmethod
+    def expand(cls, value: Any) -> object:
+        """The mapping that a single value stands for: unless a section says otherwise, that value for every key."""
+        return {field.alias or name: value for name, field in cls.model_fields.items()}
+
 
 class Choice(StrEnum):
     """An enumerated value, which ignores letter case."""
@@ -29,10 +39,10 @@ class Choice(StrEnum):
         return next((member for member in cls if member.value.lower() == str(value).lower()), None)
 
 
-def _read_switch(value: object) -> object:
+def read_switch(value: object) -> object:
     return {} if value is True else None if value is False else value
 
 
 _SectionT = TypeVar("_SectionT", bound=Section)
-Switch = Annotated[_SectionT | None, BeforeValidator(_read_switch)]
+Switch = Annotated[_SectionT | None, BeforeValidator(read_switch)]
 """A section that is off when None: ``true`` takes its defaults and ``false`` or ``null`` switches it off."""

@@ -53,6 +53,9 @@ def expand_short_form(text: str) -> dict[str, Any]:
 class TimeControl(Section):
     """Written as ``[moves/]seconds[+increment]``, or as a mapping."""
 
+    short_types = (str, float)
+    short_form = "[moves/]seconds[+increment]"
+
     mode: TimeMode = Field(
         TimeMode.ALL_THE_MOVES,
         description="How time is given: for the whole game, by periods, fixed or on average for each move, as much as "
@@ -80,13 +83,16 @@ class TimeControl(Section):
         description="Seconds kept in hand on each move for delays outside the search.",
     )
 
+    @classmethod
+    def expand(cls, value: Any) -> object:
+        if isinstance(value, str):
+            return expand_short_form(value)
+        return {"seconds": value} if isinstance(value, int | float) and not isinstance(value, bool) else value
+
     @model_validator(mode="before")
     @classmethod
     def _read_short_form(cls, value: object) -> object:
-        if isinstance(value, str):
-            value = expand_short_form(value)
-        elif isinstance(value, int | float) and not isinstance(value, bool):
-            value = {"seconds": value}
+        value = cls.expand(value)
         if isinstance(value, dict) and "mode" not in value and value.get("moves") is not None:
             return {"mode": TimeMode.TOURNAMENT, **value}
         return value
