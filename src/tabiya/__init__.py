@@ -1,6 +1,49 @@
 """Tabiya's public interface. Everything that is not in ``__all__`` is internal."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from tabiya.errors import InputError, TabiyaError
 from tabiya.version import __version__
 
-__all__ = ["InputError", "TabiyaError", "__version__"]
+__all__ = [
+    "Config",
+    "Engine",
+    "InputError",
+    "Limits",
+    "SearchResult",
+    "TabiyaError",
+    "TimeBudget",
+    "__version__",
+    "dump_config",
+    "load_config",
+    "with_overrides",
+]
+
+if TYPE_CHECKING:
+    from tabiya.config.loader import dump_config, load_config, with_overrides
+    from tabiya.config.root import Config
+    from tabiya.engine.engine import Engine
+    from tabiya.engine.limits import Limits, TimeBudget
+    from tabiya.engine.results import SearchResult
+else:
+    # Each name is imported on first use, so that `import tabiya` loads no library.
+    _HOMES = {
+        "Config": "config.root",
+        "Engine": "engine.engine",
+        "Limits": "engine.limits",
+        "SearchResult": "engine.results",
+        "TimeBudget": "engine.limits",
+        "dump_config": "config.loader",
+        "load_config": "config.loader",
+        "with_overrides": "config.loader",
+    }
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        globals()[name] = getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return sorted(__all__)

@@ -104,7 +104,9 @@ def _refuse_all_but_limits(entry: Node, path: KeyPath, problems: Problems) -> No
     if options and isinstance(options.value, dict):
         given |= {("searchOptions", key): node for key, node in options.value.items() if key not in LIMITS}
     for key, node in given.items():
-        problems.add(node.place, (*path, *key), "another program takes only limits; give its own settings under options")
+        problems.add(
+            node.place, (*path, *key), "another program takes only limits; give its own settings under options"
+        )
 
 
 def _stands_alone(entry: Node) -> bool:

@@ -182,7 +182,9 @@ class _Reader:
                 merged = _merged_entries(node) | merged
             elif name in entries:
                 first = entries[name].place.line
-                self._problems.add(key.place, (*path, name), f"given twice{f', first on line {first}' if first else ''}")
+                self._problems.add(
+                    key.place, (*path, name), f"given twice{f', first on line {first}' if first else ''}"
+                )
             else:
                 entries[name] = node
         return merged | entries

@@ -113,7 +113,9 @@ def default_of(key: Key) -> Any:
         return None
     if key.shape.section and key.field.default_factory is key.shape.section:
         return {}
-    default = key.field.default if key.field.default_factory is None else key.field.get_default(call_default_factory=True)
+    default = (
+        key.field.default if key.field.default_factory is None else key.field.get_default(call_default_factory=True)
+    )
     return node_from(default, Place("the defaults")).plain()
 
 

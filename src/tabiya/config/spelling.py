@@ -184,7 +184,9 @@ class Speller:
         if shape.choices:
             for game, key in root.keys_in_other_games(self._game, path):
                 if key.shape.choose(node.value) is not None:
-                    return f"{node.shown()} belongs to {game}, and this configuration's game is {self._game}; {expected}"
+                    return (
+                        f"{node.shown()} belongs to {game}, and this configuration's game is {self._game}; {expected}"
+                    )
         if shape.is_numeric and re.fullmatch(r"[-+.\d]+(\s+[-+.\d]+)+", str(node.word)):
             expected += "; is a comma missing?"
         return f"{node.shown()} is not allowed; {expected}"

@@ -44,7 +44,11 @@ def _filled(data: dict[str, object], section: type[Section]) -> dict[str, object
 @functools.cache
 def _plain_sections(section: type[Section]) -> list[tuple[str, type[Section]]]:
     keys = keys_of(section).values()
-    return [(key.name, key.shape.section) for key in keys if key.shape.section and key.field.default_factory is key.shape.section]
+    return [
+        (key.name, key.shape.section)
+        for key in keys
+        if key.shape.section and key.field.default_factory is key.shape.section
+    ]
 
 
 def _is_mismatch(error: ErrorDetails) -> bool:
@@ -79,7 +83,9 @@ def _explain(error: ErrorDetails, node: Node, shape: Shape) -> str:
     if error["type"] == "missing":
         return f"this key is required; expected {shape.describe()}"
     if shape.anything or error["type"].startswith(("too_", "string_")):
-        message = error["msg"].replace(" after validation", "").replace("Tuple", "List").replace("Dictionary", "Mapping")
+        message = (
+            error["msg"].replace(" after validation", "").replace("Tuple", "List").replace("Dictionary", "Mapping")
+        )
         return message[0].lower() + message[1:]
     if node.word == "":
         return f"a value is missing; expected {shape.describe()}"

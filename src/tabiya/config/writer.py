@@ -45,6 +45,8 @@ def _text(text: str) -> str:
 
 def _block(mapping: Mapping[str, Any], indent: str, is_board: bool = False) -> Iterator[str]:
     for key, value in mapping.items():
+        if is_board and isinstance(value, list | tuple) and all(map(_is_table, value)):
+            value = [cell for row in value for cell in row]
         start = f"{indent}{_text(str(key))}:"
         line = f"{start} {inline(value)}"
         if is_board and _is_table(value) and len(value) in _ROW_LENGTHS:
