@@ -60,8 +60,8 @@ def test_a_bad_fen_is_refused_with_its_cause(fen, cause):
     [
         ("3k5/R8/9/9/9/9/9/9/1R7/4K4 w - - 99 80", "b1b9", Outcome(True, "checkmate")),
         ("3k5/9/R8/9/9/9/9/9/9/4K4 w", "a7a8", Outcome(True, "stalemate")),
-        ("3k5/9/R8/9/9/9/9/9/9/4K4 w - - 99 80", "a7a6", Outcome(None, "move limit")),
-        ("3k5/9/9/9/9/9/P8/9/9/4K4 w - - 99 80", "a3a4", Outcome(None, "move limit")),
+        ("3k5/9/R8/9/9/9/9/9/9/4K4 w - - 99 80", "a7a6", Outcome(None, "50-move rule")),
+        ("3k5/9/9/9/9/9/P8/9/9/4K4 w - - 99 80", "a3a4", Outcome(None, "50-move rule")),
         ("3k5/9/R8/9/9/9/9/9/9/4K4 w - - 98 80", "a7a6", None),
         ("3k5/9/9/9/9/9/9/9/4p4/3AK4 w", "d0e1", Outcome(None, "insufficient material")),
         (START, "h0g2 h9g7 g2h0 g7h9 " * 2, Outcome(None, "repetition")),
@@ -78,7 +78,7 @@ def test_the_draw_rules_are_settings():
     board = played(START, "h0g2 h9g7 g2h0 g7h9")
     assert GAME.outcome(board, DrawRules()) is None
     assert GAME.outcome(board, DrawRules(repetitions=2)).reason == "repetition"
-    assert GAME.outcome(board, DrawRules(reversible_moves=2)).reason == "move limit"
+    assert GAME.outcome(board, DrawRules(reversible_moves=2)).reason == "2-move rule"
 
 
 def test_pop_undoes_push_and_keys_follow_the_position():

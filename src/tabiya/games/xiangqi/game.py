@@ -36,6 +36,9 @@ class Xiangqi(Game):
     figurines: ClassVar[Mapping[str, str]] = dict(zip("KABNRCPkabnrcp", "帥仕相傌俥炮兵將士象馬車砲卒", strict=True))
     notations = tuple(WRITERS)
     pgn_notation = MoveNotation.ICCS
+    pgn_tags: ClassVar[Mapping[str, str]] = {"Game": "Chinese Chess", "Format": "ICCS"}
+    pgn_variants = frozenset({"xiangqi", "chinesechess"})
+    legacy_encodings = ("gb18030", "cp950")
 
     def board(self, fen: str | None = None) -> Board:
         return Board(START_FEN if fen is None else fen)
@@ -70,7 +73,7 @@ class Xiangqi(Game):
         if len(earlier := board.earlier_occurrences()) >= rules.repetitions - 1:
             return judge_repetition(board, earlier[rules.repetitions - 2])
         if board.halfmove_clock >= 2 * rules.reversible_moves:
-            return Outcome(None, "move limit")
+            return Outcome(None, f"{rules.reversible_moves}-move rule")
         if not self.can_win(board, geometry.RED) and not self.can_win(board, geometry.BLACK):
             return Outcome(None, "insufficient material")
         return None
