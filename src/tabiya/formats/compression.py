@@ -38,6 +38,12 @@ def read_members(path: Path, on_progress: Progress | None = None) -> Iterator[It
             raise _damaged(path, error) from None
 
 
+def plain_suffix(path: Path) -> str:
+    """The name's ending in lower case, under any ending that says it is packed: ``.pgn`` for ``games.PGN.gz``."""
+    name = Path(path.name.lower())
+    return Path(name.stem).suffix if name.suffix in (".gz", ".bz2", ".xz", ".lzma", ".zip", ".zst") else name.suffix
+
+
 def unreadable(path: Path, error: OSError) -> InputError:
     return InputError(f"{path}: cannot be read: {error.strerror or error}")
 
@@ -76,7 +82,8 @@ def _members(file: BufferedReader) -> Iterator[Iterator[bytes]]:
     elif magic.startswith(b"BZh") and magic[3:4].isdigit():
         yield _chunks(bz2.BZ2File(file))
     elif magic.startswith((b"\xfd7zXZ", b"\x5d\x00\x00")):
-        yield _chunks(lzma.LZMAFile(file))
+        with lzma.LZMAFile(file) as stream:
+            yield _chunks(stream)
     else:
         yield _chunks(file)
 

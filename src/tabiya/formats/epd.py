@@ -1,12 +1,12 @@
 """Files with one position a line: EPD, FEN, and the loose mixtures of the two."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from tabiya.errors import InputError
-from tabiya.formats.compression import Progress
+from tabiya.formats.compression import Progress, plain_suffix
 from tabiya.formats.faults import BadRecord, Fault, FaultLog, excerpt
 from tabiya.formats.text import read_lines
 from tabiya.games import Board, Game, Move
@@ -86,10 +86,18 @@ class EpdRecord:
         return BadRecord(self.source, Fault(self.line, reason))
 
 
+def is_epd(path: Path) -> bool:
+    return plain_suffix(path) in (".epd", ".fen")
+
+
 def scan_epd(path: Path | str, game: Game, *, on_progress: Progress | None = None) -> Iterator[EpdRecord]:
     """Stream every line that is not blank or a comment, without checking it."""
-    source = str(path)
-    for number, line in enumerate(read_lines(path, legacy_encodings=game.legacy_encodings, on_progress=on_progress), 1):
+    lines = read_lines(path, legacy_encodings=game.legacy_encodings, on_progress=on_progress)
+    return parse_epd(lines, game, str(path))
+
+
+def parse_epd(lines: Iterable[str], game: Game, source: str) -> Iterator[EpdRecord]:
+    for number, line in enumerate(lines, 1):
         if (text := line.strip()) and not text.startswith(_COMMENT_STARTS):
             yield EpdRecord(game, source, number, text)
 

@@ -35,11 +35,11 @@ class FaultLog:
     def __init__(self, source: object) -> None:
         self._source = source
         self._first_skipped: Fault | None = None
-        self._count = 0
+        self.count = 0
 
     def warn(self, fault: Fault) -> None:
-        self._count += 1
-        if self._count <= MOST_WARNINGS:
+        self.count += 1
+        if self.count <= MOST_WARNINGS:
             _LOG.warning("%s", fault.describe(self._source))
 
     def skip(self, fault: Fault) -> None:
@@ -48,8 +48,8 @@ class FaultLog:
 
     def finish(self, usable: int, noun: str) -> None:
         """Raises ``InputError`` if nothing was usable."""
-        if self._count > MOST_WARNINGS:
-            _LOG.warning("%s: and %d more warnings", self._source, self._count - MOST_WARNINGS)
+        if self.count > MOST_WARNINGS:
+            _LOG.warning("%s: and %d more warnings", self._source, self.count - MOST_WARNINGS)
         if not usable:
             raise nothing_usable(self._source, noun, self._first_skipped)
 

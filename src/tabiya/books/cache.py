@@ -1,0 +1,101 @@
+"""Indexes are kept between runs, under a hash of all that went into them."""
+
+import hashlib
+import inspect
+import logging
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from pathlib import Path
+
+from tabiya import formats
+from tabiya.books.index import Index, index_from_bytes
+from tabiya.books.indexing import index_pgn
+from tabiya.books.pgn_index import PgnIndex
+from tabiya.books.polyglot_index import PolyglotIndex, index_polyglot
+from tabiya.config.io import PgnOptions
+from tabiya.errors import InputError
+from tabiya.files import cache_folder, write_atomically
+from tabiya.formats.compression import Progress, unreadable
+from tabiya.formats.polyglot import is_polyglot
+from tabiya.games import Game, get_game
+
+KINDS = (PgnIndex, PolyglotIndex)
+MOST_CACHED_INDEXES = 40
+_SMALLEST_FILE_WITH_PROGRESS = 200_000
+_LOG = logging.getLogger(__name__)
+_warned: set[tuple[Path, str]] = set()
+
+
+def load_index(options: PgnOptions, game: Game) -> Index:
+    """From the cache, unless that is missing, stale or damaged."""
+    path, digest = options.database_file_path, _digest(options, game)
+    cached = cache_folder("books") / f"{digest}.npz"
+    try:
+        index = index_from_bytes(cached.read_bytes(), game, KINDS)
+    except (OSError, InputError):
+        index = _build(options, game)
+        # A file that changed while it was being read must not be cached under its old content.
+        if _digest(options, game) == digest:
+            _store(index, cached)
+    else:
+        with suppress(OSError):
+            cached.touch()
+        if index.header.get("warnings") and (path, digest) not in _warned:
+            _LOG.warning("%s: parts are skipped or malformed; `tabiya book check` lists them", path)
+    _warned.add((path, digest))
+    return index
+
+
+def _digest(options: PgnOptions, game: Game) -> str:
+    path = options.database_file_path
+    try:
+        if path.exists() and not (path.is_file() or path.is_dir()):
+            raise InputError(f"{path}: a book must be an ordinary file, not a pipe or a device")
+        with path.open("rb") as file:
+            content = hashlib.file_digest(file, "sha256")
+    except OSError as error:
+        raise unreadable(path, error) from None
+    settings = options.model_dump_json(exclude={"database_file_path"})
+    content.update(f"{settings} {is_polyglot(path)} {game.name} {_reader_version(game.name)}".encode())
+    return content.hexdigest()[:40]
+
+
+@cache
+def _reader_version(game_name: str) -> str:
+    """Changes with the code that makes an index."""
+    sources = (__file__, formats.__file__, inspect.getfile(type(get_game(game_name))))
+    files = [file for source in sources for file in sorted(Path(source).parent.glob("*.py"))]
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+
+
+def _build(options: PgnOptions, game: Game) -> Index:
+    if is_polyglot(options.database_file_path):
+        return index_polyglot(options, game)
+    with _progress_bar(options.database_file_path) as on_progress:
+        return index_pgn(options, game, on_progress)
+
+
+def _store(index: Index, cached: Path) -> None:
+    with suppress(OSError):
+        write_atomically(cached, index.to_bytes())
+        for old in sorted(cached.parent.glob("*.npz"), key=lambda file: file.stat().st_mtime)[:-MOST_CACHED_INDEXES]:
+            old.unlink()
+
+
+@contextmanager
+def _progress_bar(path: Path) -> Iterator[Progress | None]:
+    wanted = sys.stderr.isatty() and _LOG.isEnabledFor(logging.INFO)
+    if not wanted or path.stat().st_size < _SMALLEST_FILE_WITH_PROGRESS:
+        yield None
+        return
+    from rich import console, progress
+
+    label = progress.TextColumn("{task.description}", markup=False)
+    columns = (label, progress.BarColumn(), progress.TaskProgressColumn(), progress.TimeRemainingColumn())
+    with progress.Progress(
+        *columns, console=console.Console(stderr=True), transient=True, redirect_stdout=False
+    ) as bar:
+        task = bar.add_task(f"Indexing {path.name!r}")
+        yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -1,0 +1,31 @@
+"""Polyglot's binary opening books."""
+
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tabiya.errors import InputError
+from tabiya.formats.compression import plain_suffix, read_members
+
+ENTRY = np.dtype([("key", ">u8"), ("move", ">u2"), ("weight", ">u2"), ("learn", ">u4")])
+
+
+def is_polyglot(path: Path) -> bool:
+    """The format has no signature, so only the name tells: ``book.bin``, or ``book.bin.gz`` and the like."""
+    return plain_suffix(path) == ".bin"
+
+
+def read_entries(path: Path) -> NDArray[np.void]:
+    """The entries that may be played, in the order of their keys."""
+    data = b"".join(chunk for chunks in read_members(path) for chunk in chunks)
+    if len(data) % ENTRY.itemsize:
+        raise InputError(f"{path}: not a Polyglot book, or cut short: its size is not a multiple of 16 bytes")
+    entries = np.frombuffer(data, ENTRY)
+    if (disorder := np.flatnonzero(entries["key"][1:] < entries["key"][:-1])).size:
+        raise InputError(f"{path}: not a Polyglot book: entry {disorder[0] + 2} is out of order")
+    # A header is stored under the key 0, and a weight of 0 marks a move as deleted.
+    entries = entries[(entries["key"] != 0) & (entries["weight"] != 0)]
+    if not entries.size:
+        raise InputError(f"{path}: it holds no usable move")
+    return entries
