@@ -1,8 +1,9 @@
 """Which games a batch plays: its players, design, openings, adjudication and stopping rule."""
 
+import shlex
 from typing import Annotated, Any, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from tabiya.config.base import Choice, Section, Switch
 from tabiya.config.paths import FilePath
@@ -72,6 +73,26 @@ class OutsideEngine(Section):
         description="Xiangqi: horseElephant writes H and E for N and B, and horseElephantShort also leaves out the two "
         "dashes. If absent, horseElephant for xboard, and otherwise standard.",
     )
+
+    @field_validator("command")
+    @classmethod
+    def _has_a_program(cls, command: str | tuple[str, ...]) -> str | tuple[str, ...]:
+        words = shlex.split(command) if isinstance(command, str) else command
+        if not words or not words[0] or any("\0" in word for word in words):
+            raise ValueError("a command needs a program's name, and cannot hold a null character")
+        return command
+
+    @field_validator("options")
+    @classmethod
+    def _options_fit_one_line(cls, options: dict[str, Any]) -> dict[str, Any]:
+        for name, value in options.items():
+            if not f"{name}{value}".isprintable():
+                raise ValueError(f"the option {name!r} holds a line break or another control character")
+        return options
+
+    @property
+    def words(self) -> list[str]:
+        return shlex.split(self.command) if isinstance(self.command, str) else list(self.command)
 
 
 class Design(Choice):

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 from tabiya.errors import InputError
-from tabiya.games import Outcome
+from tabiya.games import Game, Outcome, get_game
 from tabiya.sessions.records import (
     Bundle,
     Effort,
@@ -87,6 +87,22 @@ class StoredBatch:
 
     def put(self, name: str, value: object) -> None:
         self.session.put(f"batch/{self._id}/{name}", value)
+
+    @property
+    def game(self) -> Game:
+        from tabiya.config.root import GAMES
+
+        if (name := self.config_data.get("game")) not in GAMES:
+            raise self.session.damaged(f"there is no game called {name!r}")
+        return get_game(name)
+
+    def is_finished(self) -> bool:
+        sql = "SELECT pairing, count(*) FROM results WHERE batch = ? GROUP BY pairing"
+        played = dict(self.session.query(sql, (self._id,)))
+        return all(
+            pairing.verdict or played.get(index, 0) >= self.games_per_pairing
+            for index, pairing in enumerate(self.pairings())
+        )
 
     def set_games_per_pairing(self, games: int) -> None:
         self.session.query("UPDATE batches SET games = ? WHERE batch = ?", (games, self._id))
@@ -200,4 +216,4 @@ class StoredBatch:
 
 
 def _decode_moves(text: str | bytes) -> tuple[PlayedMove, ...]:
-    return tuple(PlayedMove._make((*fields[:7], tuple(fields[7]))) for fields in json.loads(text))
+    return tuple(map(PlayedMove.from_list, json.loads(text)))

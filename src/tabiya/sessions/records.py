@@ -1,10 +1,10 @@
 """What a session holds, as plain values."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tabiya.games import Board, Game, Outcome
 
@@ -35,6 +35,10 @@ class PlayedMove(NamedTuple):
     book: str = ""
     """How a book move matched; empty for a searched move."""
     names: tuple[str, ...] = ()
+
+    @classmethod
+    def from_list(cls, fields: Sequence[Any]) -> "PlayedMove":
+        return cls._make((*fields[:7], tuple(fields[7])))
 
 
 class Termination(StrEnum):

@@ -238,13 +238,11 @@ def _check_header(path: Path) -> None:
 def _create(path: Path, kind: str) -> None:
     """Built aside and moved into place, so that a kill leaves either the old file or a whole new one."""
     real = Path(os.path.realpath(path))
+    records = {"kind": kind, "tabiyaVersion": __version__, "folder": str(path.absolute().parent)}
     memory = sqlite3.connect(":memory:")
     memory.executescript(_SCHEMA)
     with memory:
-        memory.executemany(
-            "INSERT INTO records VALUES (?, ?)",
-            [("kind", json.dumps(kind)), ("tabiyaVersion", json.dumps(__version__))],
-        )
+        memory.executemany("INSERT INTO records VALUES (?, ?)", [(k, json.dumps(v)) for k, v in records.items()])
     image = memory.serialize()
     memory.close()
     try:

@@ -1,0 +1,140 @@
+"""The commands that play batches and read their sessions."""
+
+import sys
+from collections.abc import Sequence
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tabiya.cli import common
+
+if TYPE_CHECKING:
+    from tabiya.experiments.consent import Consent
+    from tabiya.experiments.summary import Summary
+
+SessionArgument = Annotated[str, typer.Argument(metavar="SESSION", help="A session file.")]
+WorkersOption = Annotated[
+    int | None,
+    typer.Option("--workers", metavar="N", help="Games to play at once. The default is one for each processor."),
+]
+SchedulerOption = Annotated[
+    str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Play on the Dask cluster at this address.")
+]
+TrustOption = Annotated[
+    bool, typer.Option("--trust", help="Run the programs and Python code that the session names, without asking.")
+]
+BatchOption = Annotated[
+    str | None, typer.Option("--batch", metavar="NAME", help="One of a tuning session's batches; by default the last.")
+]
+
+
+class ExportFormat(StrEnum):
+    PGN = "pgn"
+    CSV = "csv"
+    EPD = "epd"
+
+
+def run(
+    config: common.ConfigArgument,
+    session: Annotated[
+        str | None,
+        typer.Option(
+            "--session",
+            metavar="FILE",
+            help="The session file. The default is persistence.filePath, else CONFIG's name with .tabiya.",
+        ),
+    ] = None,
+    workers: WorkersOption = None,
+    scheduler: SchedulerOption = None,
+    fresh: Annotated[bool, typer.Option("--fresh", help="Start again, replacing the session.")] = False,
+    trust: TrustOption = False,
+    settings: common.SetOption = None,
+    seed: common.SeedOption = None,
+    verbosity: common.VerbosityOption = None,
+    as_json: common.JsonOption = False,
+) -> None:
+    """Play a batch of games. Run again, it goes on where it stopped."""
+    loaded = common.load(config, settings, seed, verbosity)
+    from tabiya.cli.scoreboard import watching
+    from tabiya.experiments import batches
+
+    path = session or loaded.io_options.persistence.file_path or f"{Path(config).stem}.tabiya"
+    with watching(path) as watcher:
+        summary = batches.run(
+            loaded, path, workers=workers, scheduler=scheduler, fresh=fresh, trust=_consent(trust), watcher=watcher
+        )
+    _print(summary, as_json)
+    common.say(f"The games are in {path}.")
+
+
+def resume(
+    session: SessionArgument,
+    workers: WorkersOption = None,
+    scheduler: SchedulerOption = None,
+    games: Annotated[
+        int | None, typer.Option("--games", metavar="N", help="Extend each pairing to N games in all.")
+    ] = None,
+    trust: TrustOption = False,
+    as_json: common.JsonOption = False,
+) -> None:
+    """Go on with a batch, or extend it, from its session file alone."""
+    from tabiya.cli.scoreboard import watching
+    from tabiya.experiments import batches
+
+    with watching(session) as watcher:
+        summary = batches.resume(
+            session, games=games, workers=workers, scheduler=scheduler, trust=_consent(trust), watcher=watcher
+        )
+    _print(summary, as_json)
+
+
+def status(session: SessionArgument, batch: BatchOption = None, as_json: common.JsonOption = False) -> None:
+    """Show a session's scores so far, also while it runs."""
+    from tabiya.experiments import tally
+
+    _print(tally.status(session, batch), as_json)
+
+
+def export(
+    session: SessionArgument,
+    form: Annotated[
+        ExportFormat, typer.Option("--format", case_sensitive=False, help="Games, a row a game, or a line a position.")
+    ] = ExportFormat.PGN,
+    batch: BatchOption = None,
+) -> None:
+    """Print a session's finished games, in schedule order."""
+    from tabiya.experiments import export
+    from tabiya.sessions.batch import StoredBatch
+    from tabiya.sessions.store import Session
+
+    with Session.read(session) as store:
+        for text in export.export(StoredBatch(store, batch), form):
+            sys.stdout.write(common.printable(text))
+
+
+def _consent(trust: bool) -> "Consent":
+    return trust or (sys.stdin is not None and sys.stdin.isatty() and _ask)
+
+
+def _ask(lines: Sequence[str]) -> bool:
+    listing = common.printable("".join(f"  {line}\n" for line in lines))
+    print(f"In this session:\n{listing}Run these? [y/N] ", end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
+
+
+def _print(summary: "Summary", as_json: bool) -> None:
+    from tabiya.cli.scoreboard import scoreboard
+
+    if as_json:
+        common.print_json(summary.to_json())
+    else:
+        common.console().print(scoreboard(summary))
+    for warning in summary.warnings:
+        common.warn(warning)
+
+
+def register(app: typer.Typer) -> None:
+    for command in (run, resume, status, export):
+        app.command()(command)

@@ -1,0 +1,59 @@
+"""A session may come from anyone, so what it would run is shown first."""
+
+import json
+import shlex
+from collections.abc import Callable, Sequence
+
+from tabiya.config.batch import OutsideEngine
+from tabiya.config.root import Config
+from tabiya.engine.resources import Resources
+from tabiya.errors import InputError
+from tabiya.experiments.design import draw_up
+from tabiya.sessions.batch import StoredBatch
+from tabiya.sessions.records import Player
+
+Consent = bool | Callable[[Sequence[str]], bool]
+"""Given outright, or a function that is shown what would run and answers."""
+
+
+def require_consent(batch: StoredBatch, consent: Consent, own: Config | None = None) -> None:
+    """What the user's ``own`` configuration would run anyway needs no consent."""
+    if consent is True:
+        return
+    entrants = draw_up(own).entrants if own else {}
+    lines = []
+    with batch.session.decoding():
+        for name, player in batch.players.items():
+            entrant = entrants.get(name)
+            if player.program is not None:
+                program = OutsideEngine.model_validate_json(player.program)
+                if entrant is None or entrant.program != program:
+                    lines.append(f"{name} starts the program: {_spell_out(program)}")
+            elif (code := _code(batch, player)) and (entrant is None or code != _code_on_disk(entrant.config)):
+                lines += [
+                    f"{name} runs the Python code of its criterion {each}:\n{text}" for each, text in code.items()
+                ]
+    if lines and not (callable(consent) and consent(lines)):
+        listing = "".join(f"\n  {line}" for line in lines) if consent is False else ""
+        raise InputError(
+            f"{batch.session.path}: going on would run what the session names, and needs your consent.{listing}\n"
+            "If you trust the session's author, add --trust (in Python, trust=True)."
+        )
+
+
+def _spell_out(program: OutsideEngine) -> str:
+    text = shlex.join(program.words)
+    if program.directory:
+        text += f" (in {program.directory})"
+    return f"{text} with the options {json.dumps(program.options)}" if program.options else text
+
+
+def _code(batch: StoredBatch, player: Player) -> dict[str, str]:
+    return dict(Resources.from_blobs(dict(batch.session.files(player.files.digest).blobs)).sources)
+
+
+def _code_on_disk(config: Config) -> dict[str, str] | None:
+    try:
+        return dict(Resources.gather(config).sources)
+    except InputError:
+        return None

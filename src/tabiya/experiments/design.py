@@ -1,0 +1,160 @@
+"""Who plays whom: matches, round robins, gauntlets, sweeps and ablations."""
+
+import json
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import combinations, product
+from types import NoneType
+from typing import Any, get_args
+
+from tabiya.config.base import Section
+from tabiya.config.batch import Design, OutsideEngine, SweepMode
+from tabiya.config.loader import with_overrides
+from tabiya.config.players import outside_engine, resolve_player
+from tabiya.config.root import Config
+from tabiya.config.time_control import TimeMode
+from tabiya.errors import InputError
+from tabiya.sessions.records import Pairing
+
+BASE = "base"
+MOST_VARIANTS = 1000
+
+
+@dataclass(frozen=True)
+class Entrant:
+    config: Config
+    program: OutsideEngine | None = None
+
+
+@dataclass
+class Field:
+    entrants: dict[str, Entrant] = field(default_factory=dict)
+    pairings: list[Pairing] = field(default_factory=list)
+
+
+def draw_up(config: Config) -> Field:
+    batch, drawn = config.batch, Field()
+    for name in batch.players:
+        drawn.entrants[name] = Entrant(resolve_player(config, name), outside_engine(config, name))
+    names = list(drawn.entrants)
+    meetings = combinations(names, 2) if batch.design is Design.ROUND_ROBIN else product(names[:1], names[1:])
+    drawn.pairings += [Pairing(first, second) for first, second in meetings]
+    _add_variants(config, drawn)
+    if not drawn.pairings:
+        name = names[0] if names else config.name or "tabiya"
+        drawn.entrants.setdefault(name, Entrant(config))
+        drawn.pairings.append(Pairing(name, name))
+    _check(config, drawn)
+    return drawn
+
+
+def _add_variants(config: Config, drawn: Field) -> None:
+    variants = [*_swept(config), *_ablated(config)]
+    if not variants:
+        return
+    if len(config.batch.players) == 1:
+        raise InputError("batch.players: one player has nobody to play, since variants play this file itself")
+    for name, varied in [(BASE, {}), *variants]:
+        if name in drawn.entrants:
+            raise InputError(f"batch: two players would be called {name!r}; rename a player or drop a repeated value")
+        try:
+            drawn.entrants[name] = Entrant(with_overrides(config, varied))
+        except InputError as error:
+            raise InputError(f"batch: the variant {name} is not a valid configuration:\n{error}") from None
+        if varied:
+            drawn.pairings.append(Pairing(name, BASE, varied))
+
+
+def _check(config: Config, drawn: Field) -> None:
+    for name, entrant in drawn.entrants.items():
+        search = entrant.config.search_options
+        depth, clock = search.search_depth, search.time_control
+        if clock is not None and clock.mode is TimeMode.INFINITE and depth is None and search.nodes is None:
+            raise InputError(f"searchOptions.timeControl of {name} is infinite, so it would never move; add a limit")
+        if isinstance(depth, Section) and None in (depth.white, depth.black):
+            raise InputError(
+                f"searchOptions.searchDepth of {name} leaves a colour to a person. "
+                "Give both colours a depth, or use `tabiya play`."
+            )
+    if config.batch.sprt is not None:
+        if drawn.pairings[0].is_self_play:
+            raise InputError("batch.sprt needs two players to compare: give players, sweep or ablation")
+        if config.batch.games < 2:
+            raise InputError("batch.sprt needs batch.games, the most games that a test may play, such as 20000")
+
+
+def _swept(config: Config) -> list[tuple[str, Mapping[str, Any]]]:
+    sweep, is_grid = config.batch.sweep, config.batch.sweep_mode is SweepMode.GRID
+    if not sweep:
+        return []
+    size = (math.prod if is_grid else sum)([len(values) for values in sweep.values()])
+    if size > MOST_VARIANTS:
+        raise InputError(f"batch.sweep makes {size:,} variants; the limit is {MOST_VARIANTS:,}")
+    if is_grid:
+        changes = [dict(zip(sweep, values, strict=True)) for values in product(*sweep.values())]
+    else:
+        changes = [{key: value} for key, values in sweep.items() for value in values]
+    labels = _labels(list(sweep))
+    return [(", ".join(f"{labels[key]}={_spell(value)}" for key, value in each.items()), each) for each in changes]
+
+
+def _ablated(config: Config) -> list[tuple[str, Mapping[str, Any]]]:
+    if not config.batch.ablation:
+        return []
+    switches = dict(_criteria(config)) | dict(_techniques(config.search_options, "searchOptions"))
+    for key in _without_effect(config):
+        switches = {path: off for path, off in switches.items() if not f"{path}.".startswith(f"searchOptions.{key}.")}
+    if not switches:
+        raise InputError("batch.ablation: this configuration has nothing to switch off")
+    labels = _labels([path.removesuffix(".weight") for path in switches])
+    return [(f"no {labels[path.removesuffix('.weight')]}", {path: off}) for path, off in switches.items()]
+
+
+def _criteria(config: Config) -> Iterator[tuple[str, Any]]:
+    evaluation = config.evaluation_options
+    paths = [f"criteriaWeights.{name}" for name, weight in evaluation.criteria_weights.model_dump().items() if weight]
+    paths += [f"customCriteria.{name}.weight" for name in evaluation.active_custom_criteria]
+    if len(paths) > 1:  # One must remain.
+        yield from ((f"evaluationOptions.{path}", 0) for path in paths)
+    if evaluation.end_game_scaling is not None:
+        yield "evaluationOptions.endGameScaling", None
+
+
+def _techniques(section: Section, prefix: str) -> Iterator[tuple[str, Any]]:
+    """Each key that is on and can be off, with the value that switches it off."""
+    for name, declared in type(section).model_fields.items():
+        path, value = f"{prefix}.{declared.alias}", getattr(section, name)
+        if value is True:
+            yield path, False
+        elif value is not None and NoneType in get_args(declared.annotation):
+            yield path, None
+        elif isinstance(value, Section):
+            yield from _techniques(value, path)
+
+
+def _without_effect(config: Config) -> Iterator[str]:
+    """Limits, and search keys whose ablation could only repeat the base's games."""
+    search, io = config.search_options, config.io_options
+    yield from ("searchDepth", "nodes", "timeControl", "usePondering", "minimumHammingDistance")
+    if search.time_control is None:
+        yield "timeManagement"
+    if search.time_control is not None or search.nodes is not None:
+        yield "iterativeDeepening"
+    if not io.pgn_options:
+        yield from ("standardOpeningOptions", "sortOnStandardOpeningMoveFrequency")
+
+
+def _labels(paths: list[str]) -> dict[str, str]:
+    """The shortest ending of each key path that tells it from the others."""
+
+    def label(path: str) -> str:
+        parts = path.split(".")
+        endings = (".".join(parts[start:]) for start in reversed(range(len(parts))) if not parts[start].isdigit())
+        return next((end for end in endings if sum(f".{other}".endswith(f".{end}") for other in paths) == 1), path)
+
+    return {path: label(path) for path in paths}
+
+
+def _spell(value: object) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False).replace('"', "")

@@ -1,0 +1,91 @@
+"""One game as a self-contained job, and what a worker says while it plays it."""
+
+import json
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+from tabiya.config.batch import Adjudication, OutsideEngine
+from tabiya.config.loader import dump_config
+from tabiya.config.root import Config
+from tabiya.config.rules import DrawRules
+from tabiya.engine.resources import Resources
+from tabiya.sessions.records import Bundle, GameRecord, Opening, PlayedMove, Player
+
+NO_FILES = Bundle.of({})
+_NOT_A_PLAYERS_KEYS = ("name", "batch", "tuning", "play", "randomSeed")
+
+
+def make_player(name: str, config: Config, files: Bundle | None = None, program: OutsideEngine | None = None) -> Player:
+    """``files`` are read from disk unless given: pass another player's when they have the same books and code."""
+    settings = {key: value for key, value in dump_config(config).items() if key not in _NOT_A_PLAYERS_KEYS}
+    if program is not None:
+        return Player(name, json.dumps(settings), NO_FILES, program.model_dump_json())
+    return Player(name, json.dumps(settings), files or Bundle.of(Resources.gather(config).to_blobs()))
+
+
+@dataclass(frozen=True)
+class Rules:
+    """What the referee applies."""
+
+    game: str
+    draw_rules: DrawRules
+    maximum_plies: int | None
+    adjudication: Adjudication
+    tables: Bundle = NO_FILES
+    """Syzygy tables that are small enough to travel. Without them, each worker reads the configured folder."""
+
+    @classmethod
+    def of(cls, config: Config, tables: Bundle = NO_FILES) -> Self:
+        return cls(config.game, config.draw_rules, config.maximum_plies, config.batch.adjudication, tables)
+
+
+@dataclass(frozen=True)
+class Job:
+    key: Hashable
+    """Names the job in the events about it."""
+    white: Player
+    black: Player
+    opening: Opening
+    seed: int | str
+    """Seeds the game's own generator, which chooses book moves."""
+    rules: Rules
+    moves: tuple[PlayedMove, ...] = ()
+    """Those played before an interruption."""
+
+    @property
+    def bundles(self) -> tuple[Bundle, ...]:
+        return self.white.files, self.black.files, self.rules.tables
+
+    def with_bundles(self, exchange: Callable[[Bundle], Bundle]) -> Self:
+        """Bundles can be large, so pools send each once, and jobs travel with only their digests."""
+        return replace(
+            self,
+            white=replace(self.white, files=exchange(self.white.files)),
+            black=replace(self.black, files=exchange(self.black.files)),
+            rules=replace(self.rules, tables=exchange(self.rules.tables)),
+        )
+
+    def without_files(self) -> Self:
+        return self.with_bundles(lambda bundle: Bundle(bundle.digest))
+
+
+class Moved(NamedTuple):
+    key: Hashable
+    ply: int
+    """How many moves after the opening come before these."""
+    moves: tuple[PlayedMove, ...]
+
+
+class Finished(NamedTuple):
+    key: Hashable
+    record: GameRecord
+
+
+class Notice(NamedTuple):
+    """Something that the user should be told."""
+
+    text: str
+
+
+Event = Moved | Finished | Notice

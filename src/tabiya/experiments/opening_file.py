@@ -1,0 +1,89 @@
+"""A PGN or EPD file of openings, as a session keeps it.
+
+A match book may hold a million lines of which a batch needs a few hundred, so the copy holds each line's words, and
+moves are played only when a line is drawn.
+"""
+
+import json
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from tabiya.config.rules import DrawRules
+from tabiya.errors import InputError
+from tabiya.formats.epd import scan_epd
+from tabiya.formats.faults import BadRecord, Fault, FaultLog
+from tabiya.formats.pgn import scan_games
+from tabiya.formats.text import read_lines
+from tabiya.games import Game
+from tabiya.sessions.records import Opening
+
+MOST_OPENINGS = 5_000_000
+_CHECKED_AT_ONCE = 300
+
+
+class Entry(NamedTuple):
+    line: int
+    label: str
+    fen: str | None
+    tokens: str
+    name: str
+
+    def opening(self, game: Game, rules: DrawRules, source: object) -> Opening:
+        """Raises ``BadRecord`` if no game can start here."""
+        try:
+            board = game.board(self.fen)
+            fen = board.fen()
+            for token in self.tokens.split():
+                if not (move := game.parse_pgn_move(board, token)):
+                    raise InputError("it has a null move")
+                board.push(move)
+            if outcome := game.outcome(board, rules):
+                raise InputError(f"the game is already over, by {outcome.reason}")
+        except InputError as error:
+            raise BadRecord(str(source), Fault(self.line, f"{self.label}{error}")) from None
+        return Opening(
+            None if fen == game.start_fen else fen, tuple(move.uci() for move in board.move_stack), self.name
+        )
+
+
+def copy_file(path: Path, game: Game, plies: int | None, rules: DrawRules) -> bytes:
+    """One entry a line, as JSON. Having no usable one is an error."""
+    log, lines = FaultLog(path), list[bytes]()
+    for entry in _epd_entries(path, game) if _is_epd(path, game) else _pgn_entries(path, game, plies, log):
+        try:
+            if len(lines) < _CHECKED_AT_ONCE:
+                entry.opening(game, rules, path)
+        except BadRecord as error:
+            log.skip(error.fault)
+            continue
+        if len(lines) == MOST_OPENINGS:
+            raise InputError(f"{path}: a batch can draw from at most {MOST_OPENINGS:,} openings")
+        lines.append(json.dumps(entry).encode())
+    log.finish(len(lines), "opening")
+    return b"\n".join(lines)
+
+
+def _is_epd(path: Path, game: Game) -> bool:
+    first_words = (line.split()[0] for line in islice(read_lines(path), 100) if line.strip())
+    return any(word.count("/") == game.ranks - 1 and word[0] not in "[{" for word in first_words) and (
+        ".pgn" not in path.name.lower() or ".epd" in path.name.lower()
+    )
+
+
+def _epd_entries(path: Path, game: Game) -> Iterator[Entry]:
+    for record in scan_epd(path, game):
+        name = record.operand("id") if "id " in record.text else None
+        yield Entry(record.line, "", record.fen, "", name or "")
+
+
+def _pgn_entries(path: Path, game: Game, plies: int | None, log: FaultLog) -> Iterator[Entry]:
+    for raw in scan_games(path, game, on_warning=log.warn):
+        try:
+            raw.play(0)
+        except BadRecord as error:
+            log.skip(error.fault)
+        else:
+            name = ", ".join(filter(None, map(raw.tag, ("Opening", "Variation"))))
+            yield Entry(raw.line, f"game {raw.number}: ", raw.fen, " ".join(raw.tokens[:plies]), name)

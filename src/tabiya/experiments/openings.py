@@ -1,0 +1,158 @@
+"""Where each game of a batch starts."""
+
+import json
+import logging
+import random
+from array import array
+from functools import cached_property
+
+from tabiya.config.batch import OpeningOrder
+from tabiya.config.loader import load_config
+from tabiya.config.root import Config
+from tabiya.engine.engine import Engine
+from tabiya.engine.limits import Limits
+from tabiya.errors import InputError
+from tabiya.experiments.opening_file import Entry, copy_file
+from tabiya.files import shipped_folder
+from tabiya.formats.faults import BadRecord, FaultLog
+from tabiya.games import Board, get_game
+from tabiya.sessions.batch import StoredBatch
+from tabiya.sessions.records import Bundle, Opening
+
+DEFAULT_RANDOM_PLIES = 8
+LEVEL_CENTIPAWNS = 75
+_JUDGE_LIMITS = Limits(nodes=1000)
+_MOST_TRIES = 40
+_MOST_MISSES = 200
+_LOG = logging.getLogger(__name__)
+
+
+def gather(config: Config) -> Bundle:
+    """Check ``batch.openings``, and copy its file if it names one."""
+    options, game = config.batch.openings, get_game(config.game)
+    if options.file is not None:
+        return Bundle.of({"openings": copy_file(options.file, game, options.plies, config.draw_rules)})
+    try:
+        outcome = game.outcome(game.board(options.fen), config.draw_rules)
+    except InputError as error:
+        raise InputError(f"batch.openings.fen: {error}") from None
+    if outcome:
+        _LOG.warning("batch.openings.fen: the game is already over, by %s", outcome.reason)
+    return Bundle.of({})
+
+
+class OpeningSource:
+    """Candidate openings, each a pure function of the configuration, the seed and its number."""
+
+    def __init__(self, config: Config, seed: int | str, files: Bundle) -> None:
+        self._options, self._rules, self._seed = config.batch.openings, config.draw_rules, seed
+        self._game = get_game(config.game)
+        self._lines = files.blobs["openings"].split(b"\n") if self._options.file else []
+        self._log = FaultLog(self._options.file)
+        self._plies = self._options.random_plies
+        if self._plies is None:
+            self._plies = 0 if self._options.fen else DEFAULT_RANDOM_PLIES
+
+    @property
+    def count(self) -> int | None:
+        """After so many, they come round again; None where they are random."""
+        return len(self._lines) or (None if self._plies else 1)
+
+    def draw(self, number: int) -> Opening | None:
+        """None for a candidate that cannot be used."""
+        if not self._lines:
+            return self._random(random.Random(f"{self._seed}/opening/{number}"))
+        entry = Entry(*json.loads(self._lines[self._order[number % len(self._lines)]]))
+        try:
+            return entry.opening(self._game, self._rules, self._options.file)
+        except BadRecord as error:
+            self._log.skip(error.fault)
+            return None
+
+    @cached_property
+    def _order(self) -> "array[int]":
+        order = array("I", range(len(self._lines)))
+        if self._options.order is OpeningOrder.RANDOM:
+            random.Random(f"{self._seed}/openings").shuffle(order)
+        return order
+
+    def _random(self, rng: random.Random) -> Opening:
+        """The first level line found, or else the most nearly level."""
+        start = self._game.board(self._options.fen)
+        best, least = start, float("inf")
+        for _ in range(_MOST_TRIES if self._plies else 0):
+            if (board := self._wander(start.copy(), rng)) is not None:
+                if (imbalance := abs(self._score(board) - self._start_score)) < least:
+                    best, least = board, imbalance
+                if least <= LEVEL_CENTIPAWNS:
+                    break
+        fen = start.fen()
+        return Opening(None if fen == self._game.start_fen else fen, tuple(move.uci() for move in best.move_stack))
+
+    def _wander(self, board: Board, rng: random.Random) -> Board | None:
+        for _ in range(self._plies or 0):
+            # Sorted, so that a seed's openings do not hang on a library's order of moves.
+            if not (moves := sorted(board.legal_moves, key=lambda move: move.uci())):
+                return None
+            board.push(rng.choice(moves))
+        return None if self._game.outcome(board, self._rules) else board
+
+    @cached_property
+    def _start_score(self) -> float:
+        return self._score(self._game.board(self._options.fen)) if self._options.fen else 0
+
+    def _score(self, board: Board) -> float:
+        """For White."""
+        self._judge.new_game()
+        centipawns = self._judge.search(board, _JUDGE_LIMITS).centipawns or 0
+        return centipawns if board.turn else -centipawns
+
+    @cached_property
+    def _judge(self) -> Engine:
+        """The game's best preset and not a player, so that one seed gives any players the same openings."""
+        presets = shipped_folder("config")
+        own = presets / f"{self._game.name}.yaml"
+        small = {"ioOptions.pgnOptions": None, "searchOptions.transpositions": {"megabytes": 1}}
+        return Engine(load_config(own if own.exists() else presets / "strong.yaml", small))
+
+
+class OpeningSchedule:
+    """Draws openings as a batch needs them and stores them. No position comes twice until all have been used."""
+
+    def __init__(self, batch: StoredBatch, source: OpeningSource) -> None:
+        self._batch, self._source, self._game = batch, source, batch.game
+        stored = batch.opening_draws()
+        self._positions = {position for position, _ in stored}
+        self._length, self._draws = len(stored), stored[-1][1] if stored else 0
+
+    def __getitem__(self, number: int) -> Opening:
+        while self._length <= number:
+            self.append(self._next_distinct() or self._repeat())
+        return self._batch.opening(number)
+
+    def append(self, opening: Opening) -> None:
+        position = self._position(opening)
+        self._batch.add_opening(self._length, opening, position, self._draws)
+        self._positions.add(position)
+        self._length += 1
+
+    def _position(self, opening: Opening) -> int:
+        return self._game.position_key(opening.board(self._game)) - 2**63
+
+    def _next_distinct(self) -> Opening | None:
+        if self._length > len(self._positions):
+            return None
+        for self._draws in range(self._draws + 1, (self._source.count or self._draws + _MOST_MISSES) + 1):
+            opening = self._source.draw(self._draws - 1)
+            if opening is not None and self._position(opening) not in self._positions:
+                return opening
+        return None
+
+    def _repeat(self) -> Opening:
+        distinct = len(self._positions)
+        if self._length == distinct:
+            _LOG.warning(
+                "the batch has used its %s, so games may repeat; a repeated game is not new evidence",
+                "only opening" if distinct == 1 else f"{distinct:,} distinct openings",
+            )
+        return self._batch.opening(self._length % distinct)

@@ -1,0 +1,81 @@
+"""Everything that a batch needs, read and checked before its session is touched."""
+
+import logging
+import secrets
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Self
+
+from tabiya.config.batch import Openings
+from tabiya.config.loader import dump_config
+from tabiya.config.root import Config
+from tabiya.engine.resources import Resources
+from tabiya.experiments import openings
+from tabiya.experiments.design import Entrant, draw_up
+from tabiya.experiments.jobs import NO_FILES, make_player
+from tabiya.experiments.pools import Pool
+from tabiya.experiments.syzygy import gather_tables
+from tabiya.games import get_game
+from tabiya.kernel.cache import engine_version
+from tabiya.sessions.batch import StoredBatch
+from tabiya.sessions.records import Bundle, Opening, Pairing, Player
+from tabiya.sessions.store import Session
+
+_LOG = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Plan:
+    config: Config
+    players: list[Player]
+    pairings: list[Pairing]
+    openings: Bundle
+    tables: Bundle
+
+    @classmethod
+    def of(cls, config: Config, pool: Pool) -> Self:
+        field, game, syzygy = draw_up(config), get_game(config.game), config.batch.adjudication.syzygy
+        opening_files = openings.gather(config)
+        tables = NO_FILES if syzygy is None else gather_tables(syzygy, game)
+        players = _gather_players(field.entrants)
+        # What runs others' code can fail in ways that the configuration does not show.
+        risky = {
+            (player.program and player.settings, player.program, player.files): player
+            for player in players
+            if _may_not_start(player)
+        }
+        pool.try_players(list(risky.values()))
+        if config.random_seed is None:
+            config = config.model_copy(update={"random_seed": secrets.randbelow(10**9)})
+            _LOG.info("No randomSeed is set; drew the seed %d.", config.random_seed)
+        return cls(config, players, field.pairings, opening_files, tables)
+
+    def store(self, session: Session, name: str) -> StoredBatch:
+        options = self.config.batch
+        counted = None if options.sprt is None else 0
+        pairings = [Pairing(each.first, each.second, each.varied, counted) for each in self.pairings]
+        batch = StoredBatch.create(session, name, dump_config(self.config), self.players, pairings)
+        batch.put("engineVersion", engine_version(self.config.game))
+        batch.put("openings", session.put_files(self.openings.blobs).digest)
+        batch.put("tables", session.put_files(self.tables.blobs).digest)
+        if options.games * len(pairings) == 1 and options.openings == Openings():
+            source = openings.OpeningSource(self.config, 0, self.openings)
+            openings.OpeningSchedule(batch, source).append(Opening())
+        session.commit()
+        return batch
+
+
+def _gather_players(entrants: Mapping[str, Entrant]) -> list[Player]:
+    """A sweep's players mostly share their files, which are then read once."""
+    players, gathered = [], dict[str, Bundle]()
+    for name, entrant in entrants.items():
+        config = entrant.config
+        named = repr((config.io_options, config.evaluation_options.active_custom_criteria))
+        players.append(make_player(name, config, gathered.get(named), entrant.program))
+        if entrant.program is None:
+            gathered[named] = players[-1].files
+    return players
+
+
+def _may_not_start(player: Player) -> bool:
+    return player.program is not None or Resources.from_blobs(dict(player.files.blobs)).has_code

@@ -1,0 +1,108 @@
+"""What the runner and the tuner may ask of a pool."""
+
+import logging
+import queue
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import replace
+from itertools import count
+from typing import Self
+
+from tabiya.errors import TabiyaError
+from tabiya.experiments.jobs import Event, Finished, Job, Moved, Notice
+from tabiya.sessions.records import GameRecord, Player
+
+_LOG = logging.getLogger(__name__)
+
+
+class Pool(ABC):
+    """Subclasses know jobs by ticket, which is never reused, so a late word about a dropped job harms nothing."""
+
+    def __init__(self) -> None:
+        self._events: queue.SimpleQueue[Event | TabiyaError] = queue.SimpleQueue()
+        self._tickets = count()
+        self._keys: dict[Hashable, Hashable] = {}
+
+    @property
+    @abstractmethod
+    def size(self) -> int:
+        """How many games it can play at once."""
+
+    @property
+    def appetite(self) -> int:
+        """How many jobs to have in hand, so that no worker waits for its next."""
+        return 3 * self.size
+
+    @abstractmethod
+    def try_players(self, players: Sequence[Player]) -> None:
+        """Start and stop each where games will be played, and raise if one cannot start."""
+
+    @abstractmethod
+    def _start(self, job: Job) -> None: ...
+
+    @abstractmethod
+    def _stop(self, ticket: Hashable) -> None: ...
+
+    @abstractmethod
+    def close(self) -> None:
+        """End every game in hand, and leave no process behind."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def in_hand(self) -> list[Hashable]:
+        """The keys of the jobs that have not been reported finished."""
+        return list(self._keys.values())
+
+    @property
+    def is_hungry(self) -> bool:
+        return len(self._keys) < self.appetite
+
+    @property
+    def is_idle(self) -> bool:
+        return not self._keys
+
+    def submit(self, job: Job) -> None:
+        ticket = next(self._tickets)
+        self._keys[ticket] = job.key
+        self._start(replace(job, key=ticket))
+
+    def cancel(self, keys: Iterable[Hashable]) -> None:
+        """Nothing more is heard of these jobs."""
+        unwanted = set(keys)
+        for ticket in [ticket for ticket, key in self._keys.items() if key in unwanted]:
+            del self._keys[ticket]
+            self._stop(ticket)
+
+    def next_event(self, timeout: float) -> Moved | Finished | None:
+        """A worker's failure is raised here."""
+        try:
+            event = self._events.get(timeout=timeout)
+        except queue.Empty:
+            return None
+        if isinstance(event, TabiyaError):
+            raise event
+        if isinstance(event, Notice):
+            _LOG.warning("%s", event.text)
+            return None
+        if event.key not in self._keys:
+            return None
+        key = self._keys.pop(event.key) if isinstance(event, Finished) else self._keys[event.key]
+        return event._replace(key=key)
+
+    def play(self, jobs: Iterable[Job]) -> list[GameRecord]:
+        """Play them all, storing nothing. The records are in the jobs' order."""
+        records: dict[Hashable, GameRecord] = {}
+        try:
+            for index, job in enumerate(jobs):
+                self.submit(replace(job, key=index))
+            while self._keys:
+                if isinstance(event := self.next_event(1), Finished):
+                    records[event.key] = event.record
+        finally:
+            self.cancel(self.in_hand)
+        return [records[index] for index in range(len(records))]

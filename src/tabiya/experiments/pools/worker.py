@@ -1,0 +1,83 @@
+"""A local worker process: reads bundles, jobs and tickets to cancel on standard input, and writes back events."""
+
+import gc
+import os
+import pickle
+import queue
+import signal
+import sys
+import threading
+from collections.abc import Hashable
+from typing import IO, NoReturn
+
+from tabiya.engine.engine import load_kernel
+from tabiya.errors import TabiyaError
+from tabiya.experiments.jobs import Finished, Job
+from tabiya.experiments.referee import Referee
+from tabiya.experiments.seating import Seating
+from tabiya.sessions.records import Bundle
+
+_PATIENCE = 0.05
+
+
+class Worker:
+    def __init__(self, orders: IO[bytes], reports: IO[bytes]) -> None:
+        self._orders, self._reports = orders, reports
+        self._jobs: queue.SimpleQueue[Job] = queue.SimpleQueue()
+        self._cancelled: Hashable = None
+        self._seating = Seating()
+
+    def serve(self, game: str) -> NoReturn:
+        threading.Thread(target=self._read_orders, daemon=True).start()
+        load_kernel(game)
+        gc.freeze()  # A full collection of all that was imported would take a move's time.
+        self._tell(None)
+        while True:
+            self._play(self._jobs.get())
+
+    def _play(self, job: Job) -> None:
+        try:
+            record = Referee(job, self._seating, self._tell, _PATIENCE).play(lambda: self._cancelled == job.key)
+        except TabiyaError as error:
+            self._tell(error)
+            record = None
+        self._tell(record and Finished(job.key, record))
+
+    def _tell(self, report: object) -> None:
+        try:
+            pickle.dump(report, self._reports)
+            self._reports.flush()
+        except OSError:
+            _end()
+
+    def _read_orders(self) -> None:
+        bundles: dict[str, Bundle] = {}
+        try:
+            while True:
+                order = pickle.load(self._orders)
+                if isinstance(order, Bundle):
+                    bundles[order.digest] = order
+                elif isinstance(order, Job):
+                    self._jobs.put(order.with_bundles(lambda bundle: bundles[bundle.digest]))
+                else:
+                    self._cancelled = order
+        finally:
+            _end()
+
+
+def _end() -> NoReturn:
+    """The pipes close however the runner ends, so even after ``kill -9`` this ends us and our outside engines."""
+    if hasattr(os, "killpg") and os.getpgrp() == os.getpid():
+        os.killpg(0, signal.SIGKILL)
+    os._exit(1)
+
+
+def main() -> NoReturn:
+    # Users' criteria may print, which must not reach the pipe.
+    reports = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    Worker(os.fdopen(os.dup(0), "rb"), reports).serve(sys.argv[1])
+
+
+if __name__ == "__main__":
+    main()

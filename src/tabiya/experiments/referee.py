@@ -1,0 +1,106 @@
+"""Plays one job's game. Local workers and Dask workers both run this."""
+
+import random
+from collections.abc import Callable, Sequence
+from time import perf_counter
+
+from tabiya.errors import TabiyaError
+from tabiya.experiments.adjudication import adjudicate
+from tabiya.experiments.jobs import Event, Job, Moved, Notice
+from tabiya.experiments.seating import Seating
+from tabiya.experiments.seats import Forfeit
+from tabiya.games import Move, Outcome, get_game
+from tabiya.sessions.records import Effort, GameRecord, PlayedMove, Termination
+
+
+class Referee:
+    def __init__(self, job: Job, seating: Seating, tell: Callable[[Event], None], patience: float) -> None:
+        """Moves are told in groups, which hold back at most about ``patience`` seconds of work."""
+        self._job, self._rules, self._tell, self._patience = job, job.rules, tell, patience
+        self._game = get_game(job.rules.game)
+        self._board = job.opening.board(self._game)
+        self._first_to_move = self._board.turn
+        self._names = {True: job.white.name, False: job.black.name}
+        self._seats = seating.seats(job.white, job.black)
+        self._clocks = {side: seat.new_clock() for side, seat in self._seats.items()}
+        self._rng = random.Random(job.seed)
+        self._moves: list[PlayedMove] = []
+        self._told, self._told_at = len(job.moves), perf_counter()
+
+    def play(self, is_cancelled: Callable[[], bool] = lambda: False) -> GameRecord | None:
+        for seat in self._seats.values():
+            seat.new_game(self._board)
+        self._replay()
+        while not is_cancelled():
+            if outcome := self._game.outcome(self._board, self._rules.draw_rules):
+                return self._record(outcome, Termination.NORMAL)
+            if outcome := adjudicate(self._rules, self._board, self._moves):
+                return self._record(outcome, Termination.ADJUDICATION)
+            self._tell_moves()
+            try:
+                self._make(*self._ask())
+            except Forfeit as forfeit:
+                return self._forfeited(forfeit)
+        return None
+
+    def _replay(self) -> None:
+        """Repeating the searches rebuilds the tables and killers that an unbroken game would have."""
+        repeating = all(seat.is_repeatable for seat in self._seats.values())
+        for stored in self._job.moves:
+            if repeating and self._ask()[1]._replace(seconds=0) != stored._replace(seconds=0):
+                repeating = False
+                self._tell(
+                    Notice(
+                        f"{self._names[self._board.turn]} no longer repeats its search at ply "
+                        f"{len(self._board.move_stack) + 1} of a resumed game; the game goes on from its stored moves"
+                    )
+                )
+            self._make(self._game.move_from_uci(stored.move), stored)
+
+    def _ask(self) -> tuple[Move, PlayedMove]:
+        side, margin = self._board.turn, self._rules.adjudication.time_margin
+        clock = self._clocks[side]
+        move, played = self._seats[side].move(self._board, self._rng, clock, self._clocks[not side], margin)
+        if clock is not None and played.seconds > clock.remaining + margin:
+            late = played.seconds - clock.remaining
+            raise Forfeit(Termination.TIME_FORFEIT, "time forfeit", f"it moved {late:.3f} s after its time ran out")
+        return move, played
+
+    def _make(self, move: Move, played: PlayedMove) -> None:
+        side = self._board.turn
+        if not self._board.is_legal(move):
+            raise TabiyaError(f"the move {played.move} of {self._names[side]} is illegal in {self._board.fen()}")
+        if clock := self._clocks[side]:
+            clock.spend(played.seconds)
+        self._board.push(move)
+        self._moves.append(played)
+
+    def _tell_moves(self) -> None:
+        moves, now = self._moves, perf_counter()
+        expected = moves[-2].seconds if len(moves) > 1 and not moves[-2].book else self._patience
+        if len(moves) > self._told and now + expected - self._told_at >= self._patience:
+            self._tell(Moved(self._job.key, self._told, tuple(moves[self._told :])))
+            self._told, self._told_at = len(moves), now
+
+    def _forfeited(self, forfeit: Forfeit) -> GameRecord:
+        winner = not self._board.turn
+        outcome = Outcome(winner, forfeit.reason)
+        if forfeit.termination is Termination.TIME_FORFEIT and not self._game.can_win(self._board, winner):
+            outcome = Outcome(None, "time forfeit against insufficient material")
+        detail = f"{self._names[not winner]}: {forfeit.detail}" if forfeit.detail else ""
+        return self._record(outcome, forfeit.termination, detail)
+
+    def _record(self, outcome: Outcome, termination: Termination, detail: str = "") -> GameRecord:
+        white = 0 if self._first_to_move else 1
+        efforts = _effort(self._moves[white::2]), _effort(self._moves[1 - white :: 2])
+        return GameRecord(self._job.opening, tuple(self._moves), outcome, termination, detail, *efforts)
+
+
+def _effort(moves: Sequence[PlayedMove]) -> Effort:
+    searched = [move for move in moves if not move.book]
+    return Effort(
+        len(searched),
+        sum(move.depth for move in searched),
+        sum(move.nodes for move in searched),
+        sum(move.seconds for move in searched),
+    )

@@ -1,0 +1,119 @@
+"""Plays the games that a stored batch lacks."""
+
+import logging
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from time import monotonic
+
+from tabiya.config.loader import config_from_data
+from tabiya.config.root import Config
+from tabiya.config.ui import Verbosity
+from tabiya.errors import TabiyaError
+from tabiya.experiments.jobs import Finished, Job, Moved, Rules
+from tabiya.experiments.openings import OpeningSchedule, OpeningSource
+from tabiya.experiments.plan import Plan
+from tabiya.experiments.pools import Pool
+from tabiya.experiments.summary import Summary
+from tabiya.experiments.tally import Tally
+from tabiya.kernel.cache import engine_version
+from tabiya.sessions.batch import StoredBatch, batch_names
+from tabiya.sessions.records import GameKey, GameRecord
+from tabiya.sessions.store import Session
+
+Watcher = Callable[[Tally], None]
+"""Called a few times a second. ``games`` and ``planned_games`` cost nothing; ``summary()`` costs milliseconds."""
+
+_COMMIT_SECONDS = 0.2
+_LOG = logging.getLogger(__name__)
+
+
+def play_batch(session: Session, name: str, config: Config, pool: Pool, watcher: Watcher | None = None) -> Summary:
+    """Begin the batch of that name, or go on with it. The caller vouches that ``config`` has not changed."""
+    batch = StoredBatch(session, name) if name in batch_names(session) else Plan.of(config, pool).store(session, name)
+    return Runner(batch, pool, config).play(watcher)
+
+
+class Runner:
+    def __init__(self, batch: StoredBatch, pool: Pool, given: Config | None = None) -> None:
+        """``given`` may change what has no bearing on the games: how often they are saved, and what is said."""
+        self._batch, self._session, self._pool = batch, batch.session, pool
+        self._tally = Tally(batch)
+        with self._session.decoding():
+            self._config = config_from_data(batch.config_data)
+        self._io = (given or self._config).io_options
+
+    def play(self, watcher: Watcher | None = None) -> Summary:
+        try:
+            if self._tally.games < self._tally.planned_games:
+                self._play_all(watcher or (lambda _: None))
+        finally:
+            self._pool.cancel(self._pool.in_hand)
+        self._session.commit()
+        return self._tally.summary()
+
+    def _play_all(self, watcher: Watcher) -> None:
+        jobs, committed_at = self._jobs(), 0.0
+        while True:
+            while self._pool.is_hungry and (job := next(jobs, None)):
+                self._pool.submit(job)
+            if self._pool.is_idle:
+                return
+            if monotonic() - committed_at >= _COMMIT_SECONDS:
+                self._session.commit()
+                committed_at = monotonic()
+                watcher(self._tally)
+            self._store(self._next_event())
+
+    def _next_event(self) -> Moved | Finished | None:
+        try:
+            return self._pool.next_event(_COMMIT_SECONDS)
+        except (KeyboardInterrupt, TabiyaError):
+            self._session.commit()  # Only here is no write half done.
+            raise
+
+    def _jobs(self) -> Iterator[Job]:
+        """Round by round, so that every pairing is as far along as the others."""
+        batch, session, seed = self._batch, self._session, self._config.random_seed or 0
+        self._note_engine_version()
+        files = {digest: session.files(digest) for digest in {each.files.digest for each in batch.players.values()}}
+        players = {name: replace(each, files=files[each.files.digest]) for name, each in batch.players.items()}
+        openings = OpeningSchedule(batch, OpeningSource(self._config, seed, session.files(batch.get("openings"))))
+        rules, begun = Rules.of(self._config, session.files(batch.get("tables"))), batch.unfinished()
+        for number in range(batch.games_per_pairing):
+            if all(tally.verdict for tally in self._tally.pairings):
+                return
+            for index, tally in enumerate(self._tally.pairings):
+                if self._tally.is_wanted(key := GameKey(index, number)):
+                    white, black = (players[name] for name in tally.pairing.colours(number))
+                    opening = openings[tally.pairing.opening_number(number)]
+                    yield Job(key, white, black, opening, f"{seed}/game/{number}", rules, begun.pop(key, ()))
+
+    def _note_engine_version(self) -> None:
+        if self._batch.get("engineVersion") != (version := engine_version(self._config.game)):
+            _LOG.warning("%s: another version of the engine played this session's earlier games", self._session.path)
+            self._batch.put("engineVersion", version)
+
+    def _store(self, event: Moved | Finished | None) -> None:
+        if event is None:
+            return
+        key = event.key
+        assert isinstance(key, GameKey)
+        if isinstance(event, Moved):
+            if self._io.persistence.automatic:
+                self._batch.add_moves(key, event.ply, event.moves)
+            return
+        self._tally.add(self._batch.finish(key, event.record))
+        self._announce(key, event.record)
+        if self._tally.pairings[key.pairing].verdict:
+            in_hand = self._pool.in_hand
+            self._pool.cancel(other for other in in_hand if isinstance(other, GameKey) and other.pairing == key.pairing)
+
+    def _announce(self, key: GameKey, record: GameRecord) -> None:
+        white, black = self._tally.pairings[key.pairing].pairing.colours(key.number)
+        text = f"game {key.number + 1}, {white} - {black}: {record.outcome.result}, {record.outcome.reason}"
+        if record.detail:
+            _LOG.warning("%s (%s)", text, record.detail)
+        else:
+            _LOG.debug("%s", text)
+        if self._io.ui_options.verbosity is Verbosity.DEAFENING:
+            _LOG.debug("  %s", " ".join(record.uci_moves))

@@ -1,0 +1,154 @@
+"""A batch's scores at one moment."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from tabiya.experiments.statistics import Estimate, Rating, SequentialTest
+
+
+@dataclass(frozen=True)
+class Cost:
+    """One player's means over its searched moves. Node limits hide a slow criterion; the seconds show it."""
+
+    depth: float
+    nodes: float
+    seconds: float
+
+    def to_json(self) -> dict[str, float]:
+        return {"depthPerMove": self.depth, "nodesPerMove": self.nodes, "secondsPerMove": self.seconds}
+
+
+@dataclass(frozen=True)
+class PairingSummary:
+    """Scores are those of ``first``. Where a player meets itself, they are White's."""
+
+    first: str
+    second: str
+    varied: Mapping[str, Any]
+    """In a sweep or an ablation, the keys in which ``first`` differs from the base."""
+    finished: bool
+    wins: int
+    draws: int
+    losses: int
+    pairs: tuple[int, ...]
+    """How many distinct pairs gave 0, 0.5, 1, 1.5 and 2 points."""
+    repeats: int
+    """Pairs (in self-play, games) left out of the statistics because they repeat an earlier one."""
+    estimate: Estimate
+    test: SequentialTest | None
+    llr: float | None
+    verdict: str | None
+    """"H0" or "H1", once the sequential test has accepted one."""
+    first_cost: Cost | None
+    second_cost: Cost | None
+    bins: bytes = field(repr=False)
+    """Each distinct pair's place in ``pairs``, in order; ``test.replay(list(bins))`` gives the test's path."""
+
+    @property
+    def games(self) -> int:
+        return self.wins + self.draws + self.losses
+
+    @property
+    def is_self_play(self) -> bool:
+        return self.first == self.second
+
+    @property
+    def elo(self) -> float | None:
+        return self.estimate.elo
+
+    @property
+    def elo_error(self) -> float | None:
+        return self.estimate.elo_error
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "first": self.first,
+            "second": self.second,
+            "varied": dict(self.varied),
+            "finished": self.finished,
+            "games": self.games,
+            "wins": self.wins,
+            "draws": self.draws,
+            "losses": self.losses,
+            "pairs": list(self.pairs),
+            "repeats": self.repeats,
+            "elo": self.elo,
+            "eloError": self.elo_error,
+            "normalizedElo": self.estimate.normalized_elo,
+            "normalizedEloError": self.estimate.normalized_elo_error,
+            "los": self.estimate.los,
+            "note": self.estimate.note,
+            "llr": self.llr,
+            "verdict": self.verdict,
+            "sprt": self.test and self._test_json(self.test),
+            "firstCost": self.first_cost and self.first_cost.to_json(),
+            "secondCost": self.second_cost and self.second_cost.to_json(),
+        }
+
+    def _test_json(self, test: SequentialTest) -> dict[str, Any]:
+        bounds = {"lowerBound": test.lower, "upperBound": test.upper}
+        return {**vars(test), **bounds, "gamesNeeded": test.games_needed(self.pairs)}
+
+
+@dataclass(frozen=True)
+class Summary:
+    name: str
+    game: str
+    seed: int
+    games: int
+    planned_games: int
+    """Fewer as sequential tests stop."""
+    distinct_games: int
+    pairings: tuple[PairingSummary, ...]
+    ratings: tuple[Rating, ...]
+    """Joint ratings, highest first, where more than two players take part."""
+    endings: Mapping[str, int]
+    """How many games ended for each reason, commonest first."""
+    forfeits: Mapping[str, Mapping[str, int]]
+    """For each player that has forfeited games, how many for each reason."""
+
+    @property
+    def finished(self) -> bool:
+        return self.games >= self.planned_games
+
+    @property
+    def warnings(self) -> list[str]:
+        texts = [
+            f"{name} forfeited {', '.join(f'{count:,} by {reason}' for reason, count in reasons.items())}"
+            for name, reasons in self.forfeits.items()
+        ]
+        if copies := self.games - self.distinct_games:
+            texts.append(f"{copies:,} of the {self.games:,} games are identical to another; {self._about_copies()}")
+        return texts
+
+    def _about_copies(self) -> str:
+        if any(pairing.repeats for pairing in self.pairings):
+            return "repeats are not new evidence, so the statistics leave them out. Use more openings."
+        return "in those, different players chose the same moves."
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "game": self.game,
+            "seed": self.seed,
+            "finished": self.finished,
+            "games": self.games,
+            "plannedGames": self.planned_games,
+            "distinctGames": self.distinct_games,
+            "pairings": [pairing.to_json() for pairing in self.pairings],
+            "ratings": [
+                {
+                    "name": rating.name,
+                    "games": rating.games,
+                    "points": rating.points,
+                    "elo": rating.elo,
+                    "eloError": rating.elo_error,
+                    "note": rating.note,
+                }
+                for rating in self.ratings
+            ],
+            "endings": dict(self.endings),
+            "forfeits": {name: dict(reasons) for name, reasons in self.forfeits.items()},
+            "warnings": self.warnings,
+        }
