@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from tabiya.errors import InputError
+from tabiya.text import printable as printable
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -38,7 +39,6 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JS
 
 _LOG = logging.getLogger("tabiya")
 _LOG_LEVELS = {"Silent": logging.ERROR, "Normal": logging.INFO, "Verbose": logging.DEBUG, "Deafening": logging.DEBUG}
-_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _MOVE_NUMBER = re.compile(r"^\d+\.+")
 
 
@@ -77,11 +77,6 @@ def position(config: "Config", fen: str | None, moves: str | None) -> "Board":
         except InputError as error:
             raise InputError(f"--moves, move {number}: {error}") from None
     return board
-
-
-def printable(text: object) -> str:
-    """Users' text with its control characters spelt out, so that it cannot drive the terminal."""
-    return _CONTROL_CHARACTERS.sub(lambda match: f"\\x{ord(match[0]):02x}", str(text))
 
 
 def say(message: str) -> None:

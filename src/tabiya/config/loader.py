@@ -56,15 +56,24 @@ def with_overrides(config: Config, overrides: Mapping[str, Any]) -> Config:
     return _build([node_from(dump_config(config), Place("the configuration")), *_override_layer(overrides)], Problems())
 
 
+def with_settings(config: Config, settings: Sequence[str], flag: str) -> Config:
+    """The same for ``key.path=value`` texts. Mistakes are reported as being in ``flag``."""
+    if not settings:
+        return config
+    problems = Problems()
+    base = node_from(dump_config(config), Place("the configuration"))
+    return _build([base, _settings_layer(settings, problems, flag)], problems)
+
+
 def _override_layer(overrides: Mapping[str, Any]) -> list[Node]:
     return [node_from(overrides, Place("overrides", None, Path.cwd()))] if overrides else []
 
 
-def _settings_layer(settings: Iterable[str], problems: Problems) -> Node:
+def _settings_layer(settings: Iterable[str], problems: Problems, flag: str = "--set") -> Node:
     entries: dict[str, Node] = {}
     for setting in settings:
         key, _, text = (part.strip() for part in setting.partition("="))
-        place = Place(f"--set {shorten(setting)}", None, Path.cwd())
+        place = Place(f"{flag} {shorten(setting)}", None, Path.cwd())
         entries.pop(key, None)
         if not key or not text:
             problems.add(place, (), "expected key.path=value, as in searchOptions.searchDepth=5")
@@ -72,7 +81,7 @@ def _settings_layer(settings: Iterable[str], problems: Problems) -> Node:
             entries[key] = read_yaml(text, place, problems)
         else:
             entries[key] = Node(read_word(text), place, text)
-    return Node(entries, Place("--set"))
+    return Node(entries, Place(flag))
 
 
 def _load(name: str, overrides: list[Node], problems: Problems) -> Config:

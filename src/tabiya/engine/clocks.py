@@ -40,6 +40,11 @@ def game_budget(remaining: float, increment: float, moves_to_go: int | None, ove
     return TimeBudget(min(max(target, _INSTANT / 2), 0.7 * maximum), maximum)
 
 
+def tighter(first: TimeBudget | None, second: TimeBudget) -> TimeBudget:
+    """A budget that keeps within both."""
+    return TimeBudget(min(first.target, second.target), min(first.maximum, second.maximum)) if first else second
+
+
 def _paced_budget(pace: float, lead: float, moves_to_regain: int) -> TimeBudget:
     """About ``pace`` seconds; more when ``lead`` seconds have been saved, and less when that is negative."""
     target = max(min(max(pace + lead / moves_to_regain, pace / 5), 3 * pace), _INSTANT)

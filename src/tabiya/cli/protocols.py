@@ -1,0 +1,69 @@
+"""``tabiya uci`` and ``tabiya xboard``."""
+
+import os
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tabiya.cli import common
+from tabiya.cli.common import DEFAULT_CONFIG, ConfigArgument, SeedOption, SetOption, VerbosityOption
+
+if TYPE_CHECKING:
+    from tabiya.protocols.session import Session
+
+ParametersOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--parameters", metavar="KEY", help="Offer every number at or below this key as an option. Repeatable."
+    ),
+]
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(uci)
+    app.command()(xboard)
+
+
+def uci(
+    config: ConfigArgument = DEFAULT_CONFIG,
+    parameters: ParametersOption = None,
+    first_rank: Annotated[
+        int, typer.Option(min=0, max=1, metavar="N", help="In xiangqi, the number of Red's back rank.")
+    ] = 0,
+    settings: SetOption = None,
+    seed: SeedOption = None,
+    verbosity: VerbosityOption = None,
+) -> None:
+    """Be a UCI engine on standard input and output. It also answers UCCI."""
+    from tabiya.protocols.channel import Channel
+    from tabiya.protocols.options import Options
+    from tabiya.protocols.uci import Uci
+
+    options = Options(common.load(config, settings, seed, verbosity), config, parameters or (), first_rank)
+    _serve(Uci(options, Channel()))
+
+
+def xboard(
+    config: ConfigArgument = DEFAULT_CONFIG,
+    parameters: ParametersOption = None,
+    settings: SetOption = None,
+    seed: SeedOption = None,
+    verbosity: VerbosityOption = None,
+) -> None:
+    """Be an xboard engine (protocol 2) on standard input and output."""
+    from tabiya.protocols.channel import Channel
+    from tabiya.protocols.options import Options
+    from tabiya.protocols.xboard import Xboard
+
+    options = Options(common.load(config, settings, seed, verbosity), config, parameters or ())
+    _serve(Xboard(options, Channel()))
+
+
+def _serve(session: "Session") -> None:
+    session.channel.listen(0)
+    session.run()
+    if session.thinker.is_loading:
+        # The interface wants us gone now, and the interpreter cannot shut down safely under a running compiler.
+        sys.stderr.flush()
+        os._exit(0)

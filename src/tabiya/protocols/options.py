@@ -1,0 +1,160 @@
+"""The options that an interface may set, and the configuration that results from them."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from tabiya.config.loader import load_config, with_overrides, with_settings
+from tabiya.config.nodes import shorten
+from tabiya.config.parameters import Parameter, canonical_path, parameters
+from tabiya.config.root import Config
+from tabiya.config.search import SearchOptions
+from tabiya.config.shapes import either, keys_of
+from tabiya.config.techniques import Transpositions
+from tabiya.config.time_control import DEFAULT_MOVE_OVERHEAD
+from tabiya.errors import InputError
+from tabiya.games import Game, get_game
+
+BEST_PRESETS = {"chess": "strong", "xiangqi": "xiangqi"}
+"""What plays a game that the interface asks for and the configuration does not cover."""
+_LARGEST_SPIN = 2**31 - 1
+_TRUTH = {"true": True, "1": True, "on": True, "false": False, "0": False, "off": False}
+
+
+class Option(NamedTuple):
+    name: str
+    kind: str
+    """spin, check, string or button."""
+    default: Any = None
+    minimum: int = 0
+    maximum: int = 0
+
+    def read(self, text: str) -> Any:
+        if self.kind == "check":
+            if text.lower() not in _TRUTH:
+                raise InputError(f"{self.name} is true or false, not {shorten(text)!r}")
+            return _TRUTH[text.lower()]
+        if self.kind == "spin":
+            number = read_number(text)
+            if number is None or number % 1 or not self.minimum <= number <= self.maximum:
+                raise InputError(
+                    f"{self.name} is a whole number from {self.minimum} to {self.maximum}, not {shorten(text)!r}"
+                )
+            return int(number)
+        return text
+
+
+def read_number(text: str) -> float | None:
+    try:
+        number = float(text)
+    except ValueError:
+        return None
+    return number if math.isfinite(number) else None
+
+
+class Options:
+    """What is set stays set when the configuration file changes, so the order of commands does not matter."""
+
+    def __init__(self, config: Config, name: str, prefixes: Sequence[str] = (), first_rank: int = 0) -> None:
+        self._started_with = name, config
+        self._name = name
+        self._bases = {config.game: config}
+        self._keys: dict[str, dict[str, str]] = {}
+        """By game: the key paths that the interface has set."""
+        self._values: dict[str, Any] = {"FirstRank": first_rank}
+        self._offered = [each for prefix in prefixes for each in _parameters_below(config, prefix)]
+        self.home_game = config.game
+        self.config = config
+
+    @property
+    def game(self) -> Game:
+        return get_game(self.config.game)
+
+    @property
+    def title(self) -> str:
+        return self.config.name or ""
+
+    def __getitem__(self, name: str) -> Any:
+        return self._values[name] if name in self._values else self._standard()[name.lower()].default
+
+    def offered(self) -> list[Option]:
+        has_ten_ranks = self.game.ranks > 9
+        standard = [each for each in self._standard().values() if each.name != "FirstRank" or has_ten_ranks]
+        return [*standard, *map(_parameter_option, dict.fromkeys(self._offered))]
+
+    def set(self, name: str, text: str) -> str:
+        """Set an option or any key path, and return its proper name. A refusal changes nothing."""
+        option = self._standard().get(" ".join(name.lower().split()))
+        if option is None:
+            return self._set_key(name, text)
+        value = option.read(text)
+        if option.name == "ConfigFile":
+            self._read_file(value)
+        elif option.kind != "button":
+            self._values[option.name] = value
+            if option.name in ("Hash", "Threads"):
+                self.play(self.config.game)
+        return option.name
+
+    def play(self, game: str) -> None:
+        if game not in BEST_PRESETS:
+            raise InputError(f"Tabiya plays {either(BEST_PRESETS, 'and')}, not {shorten(game)}")
+        if game not in self._bases:
+            self._bases[game] = load_config(BEST_PRESETS[game])
+        self.config = self._derive(self._bases[game], self._keys.get(game, {}))
+
+    def _standard(self) -> dict[str, Option]:
+        search = self.config.search_options
+        overhead = search.time_control.move_overhead if search.time_control else DEFAULT_MOVE_OVERHEAD
+        hash_key, threads_key = keys_of(Transpositions)["megabytes"], keys_of(SearchOptions)["threads"]
+        megabytes = search.transpositions.megabytes if search.transpositions else hash_key.field.default
+        options = (
+            Option("Hash", "spin", megabytes, 1, int(hash_key.shape.bounds["le"])),
+            Option("Clear Hash", "button"),
+            Option("Threads", "spin", search.threads, 1, int(threads_key.shape.bounds["le"])),
+            Option("MultiPV", "spin", 1, 1, 256),
+            Option("Ponder", "check", search.use_pondering),
+            Option("Move Overhead", "spin", round(1000 * overhead), 0, 60_000),
+            Option("OwnBook", "check", True),
+            Option("UCI_AnalyseMode", "check", False),
+            Option("ConfigFile", "string", self._name),
+            Option("FirstRank", "spin", self._values["FirstRank"], 0, 1),
+        )
+        return {option.name.lower(): option for option in options}
+
+    def _read_file(self, name: str) -> None:
+        first_name, first_config = self._started_with
+        name = first_name if name in ("", "<empty>") else name
+        base = first_config if name == first_name else load_config(name)
+        self.config = self._derive(base, self._keys.get(base.game, {}))
+        self._bases[base.game], self._name, self.home_game = base, name, base.game
+
+    def _set_key(self, name: str, text: str) -> str:
+        if "." not in name:
+            raise InputError(f"there is no option named {shorten(name)!r}")
+        game, path = self.config.game, canonical_path(self.config, name, "option")
+        keys = self._keys.get(game, {}) | {path: text}
+        self.config = self._derive(self._bases[game], keys)
+        self._keys[game] = keys
+        return path
+
+    def _derive(self, base: Config, keys: dict[str, str]) -> Config:
+        config = with_settings(base, [f"{path}={text}" for path, text in keys.items()], "option")
+        sizes = {"searchOptions.threads": self._values.get("Threads")}
+        # Interfaces always send Hash, which must not switch on a table that the configuration leaves off.
+        if config.search_options.transpositions:
+            sizes["searchOptions.transpositions.megabytes"] = self._values.get("Hash")
+        return with_overrides(config, {path: size for path, size in sizes.items() if size})
+
+
+def _parameters_below(config: Config, prefix: str) -> list[Parameter]:
+    if found := parameters(config, prefix, "--parameters"):
+        return found
+    raise InputError(f"--parameters: {prefix} holds no numbers in this configuration; is it switched off?")
+
+
+def _parameter_option(parameter: Parameter) -> Option:
+    if parameter.is_integer and abs(parameter.value) <= _LARGEST_SPIN:
+        low, high = max(parameter.minimum, -_LARGEST_SPIN), min(parameter.maximum, _LARGEST_SPIN)
+        return Option(parameter.path, "spin", parameter.value, int(low), int(high))
+    return Option(parameter.path, "string", parameter.value)
