@@ -12,11 +12,15 @@ __all__ = [
     "InputError",
     "Limits",
     "SearchResult",
+    "Summary",
     "TabiyaError",
     "TimeBudget",
     "__version__",
     "dump_config",
     "load_config",
+    "resume",
+    "run",
+    "status",
     "with_overrides",
 ]
 
@@ -26,6 +30,9 @@ if TYPE_CHECKING:
     from tabiya.engine.engine import Engine
     from tabiya.engine.limits import Limits, TimeBudget
     from tabiya.engine.results import SearchResult
+    from tabiya.experiments.batches import resume, run
+    from tabiya.experiments.summary import Summary
+    from tabiya.experiments.tally import status
 else:
     # Each name is imported on first use, so that `import tabiya` loads no library.
     _HOMES = {
@@ -33,9 +40,13 @@ else:
         "Engine": "engine.engine",
         "Limits": "engine.limits",
         "SearchResult": "engine.results",
+        "Summary": "experiments.summary",
         "TimeBudget": "engine.limits",
         "dump_config": "config.loader",
         "load_config": "config.loader",
+        "resume": "experiments.batches",
+        "run": "experiments.batches",
+        "status": "experiments.tally",
         "with_overrides": "config.loader",
     }
 

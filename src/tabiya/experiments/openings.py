@@ -142,8 +142,8 @@ class OpeningSchedule:
     def _next_distinct(self) -> Opening | None:
         if self._length > len(self._positions):
             return None
-        for self._draws in range(self._draws + 1, (self._source.count or self._draws + _MOST_MISSES) + 1):
-            opening = self._source.draw(self._draws - 1)
+        for number in range(self._draws, self._source.count or self._draws + _MOST_MISSES):
+            opening, self._draws = self._source.draw(number), number + 1
             if opening is not None and self._position(opening) not in self._positions:
                 return opening
         return None

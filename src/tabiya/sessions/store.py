@@ -26,7 +26,8 @@ PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {FORMAT_VERSION};
 CREATE TABLE records (name TEXT PRIMARY KEY, json TEXT NOT NULL);
 CREATE TABLE files (bundle TEXT, name TEXT, data BLOB NOT NULL, PRIMARY KEY (bundle, name));
-CREATE TABLE batches (batch INTEGER PRIMARY KEY, name TEXT UNIQUE NOT NULL, config TEXT NOT NULL, games INTEGER NOT NULL);
+CREATE TABLE batches (
+    batch INTEGER PRIMARY KEY, name TEXT UNIQUE NOT NULL, config TEXT NOT NULL, games INTEGER NOT NULL);
 CREATE TABLE players (
     batch INTEGER, name TEXT, settings TEXT NOT NULL, bundle TEXT NOT NULL, program TEXT, PRIMARY KEY (batch, name));
 CREATE TABLE pairings (

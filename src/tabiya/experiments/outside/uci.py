@@ -1,7 +1,7 @@
 """The referee's side of UCI, and of UCCI, its dialect for xiangqi."""
 
 import re
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from tabiya.engine.clocks import Clock
 from tabiya.experiments.outside.seat import Answer, OutsideSeat, Unfit, move_seconds, whole_number
@@ -130,7 +130,7 @@ def _check_value(option: re.Match[str], text: str) -> None:
 
 def _read_info(words: list[str], answer: Answer) -> None:
     words = list(takewhile(lambda word: word not in ("string", "pv"), words))
-    after = {name: whole_number(value) for name, value in zip(words, words[1:], strict=False)}
+    after = {name: whole_number(value) for name, value in pairwise(words)}
     answer.nodes = after.get("nodes") or answer.nodes
     if "score" not in after or after.get("multipv", 1) != 1:
         return

@@ -2,7 +2,9 @@
 
 import math
 import re
+from collections import deque
 from collections.abc import Iterator
+from itertools import takewhile
 
 from tabiya.config.batch import FenDialect
 from tabiya.config.ui import MoveNotation
@@ -82,17 +84,35 @@ class XboardSeat(OutsideSeat):
             base = f"{minutes}:{seconds:02}" if seconds else str(minutes)
             self._process.send(f"level {control.moves or 0} {base} {control.increment:g}")
         self._catch_up()
+        self._depth_command = self._find_depth_command()
+
+    def _find_depth_command(self) -> str:
+        """Programs descended from GNU Chess know ``depth`` but not ``sd``."""
+        depth = self.config.search_options.depth_for(True)
+        for command in ("sd", "depth"):
+            if depth is None or not self._refuses(f"{command} {depth}"):
+                return command
+        raise Unfit("it takes no depth limit; give it a timeControl")
+
+    def _refuses(self, command: str) -> bool:
+        self._process.send(command)
+        return any(_REFUSAL.match(line) or line.startswith("Error") for line in self._catch_up())
 
     def _set_up(self, fen: str) -> None:
         if not self._has("setboard"):
             raise Unfit("it cannot start from a FEN, as it lacks the setboard feature; give openings as moves")
-        self._process.send(f"setboard {self._spell_fen(fen)}")
+        self._catch_up()
+        if self._refuses(f"setboard {self._spell_fen(fen)}"):
+            raise Unfit(f"it refuses the position {self._spell_fen(fen)}" + "; see fenDialect" * bool(self._variant))
 
-    def _catch_up(self) -> None:
+    def _catch_up(self) -> list[str]:
+        """Wait until it has obeyed all that was sent, if it can tell us, and return the last things that it said."""
+        if not self._has("ping"):
+            return []
         self._pings += 1
-        if self._has("ping"):
-            self._process.send(f"ping {self._pings}")
-            next(line for line in self._process.lines(self._program.start_seconds) if line == f"pong {self._pings}")
+        self._process.send(f"ping {self._pings}")
+        lines = self._process.lines(self._program.start_seconds)
+        return list(deque(takewhile(lambda line: line != f"pong {self._pings}", lines), maxlen=20))
 
     def _set_position(self, board: Board) -> None:
         # Whatever it said after its last move, such as a claim of a draw, is not its next answer.
@@ -124,7 +144,7 @@ class XboardSeat(OutsideSeat):
         else:
             yield f"st {move_seconds(clock, other_clock) or math.ceil(self._program.hang_seconds / 2):g}"
         if depth := search.depth_for(board.turn):
-            yield f"sd {depth}"
+            yield f"{self._depth_command} {depth}"
 
     def _listen(self, lines: Iterator[str], board: Board, claim: str = "") -> Answer:
         answer = Answer()
