@@ -1,0 +1,132 @@
+"""Games from other files, which are only read: PGN, batches, and other sessions of ``play``."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from threading import Event
+
+from tabiya.errors import InputError
+from tabiya.formats.pgn import RawGame, parse_games, scan_games
+from tabiya.games import Board, Game, Outcome
+from tabiya.sessions.batch import StoredBatch
+from tabiya.sessions.records import Opening, PlayedMove
+from tabiya.sessions.store import Session
+from tabiya.terminal.library import KIND, stored_records
+from tabiya.terminal.record import Record
+
+_WINNERS = {"1-0": True, "0-1": False, "1/2-1/2": None}
+_MOST_LISTED = 200
+
+
+@dataclass(frozen=True)
+class Entry:
+    title: str
+    load: Callable[[], Record]
+
+
+def describe_record(record: Record) -> str:
+    names = " - ".join(record.names.get(side, "?") for side in (True, False))
+    result = f"{record.ending.result} ({record.ending.reason})" if record.ending else "*"
+    return "  ".join(filter(None, (record.date, names, f"{len(record.moves)} plies", result, record.origin)))
+
+
+def game_in_session(path: Path) -> str | None:
+    """The name of the game that a session's games are of."""
+    with Session.read(path) as session, session.decoding():
+        if session.kind == KIND:
+            return next((record.game for record in reversed(stored_records(session))), None)
+        return str(StoredBatch(session).config_data["game"])
+
+
+def list_games(path: Path, game: Game, stop: Event) -> str:
+    lines = []
+    for number, entry in enumerate(_entries(path, game), 1):
+        if number > _MOST_LISTED or stop.is_set():
+            lines.append("...and more, which open by their numbers too")
+            break
+        lines.append(f"{number:>4}  {entry.title}")
+    return "\n".join(lines) or f"{path} holds no games"
+
+
+def import_game(path: Path, number: int, game: Game, stop: Event) -> Record:
+    count = 0
+    for count, entry in enumerate(_entries(path, game), 1):
+        if count == number:
+            return _foreign(entry.load(), game, f"game {number} of {path.name}")
+        if stop.is_set():
+            break
+    raise InputError(f"there is no game {number}: {path} holds {count}")
+
+
+def import_text(text: str, game: Game) -> Record:
+    first = next(parse_games(text, game))
+    return _foreign(_from_pgn(game, first.board, first.tags, first.result), game, "from PGN")
+
+
+def _foreign(record: Record, game: Game, origin: str) -> Record:
+    if record.game != game.name:
+        raise InputError(f"{origin} is {record.game}, and this configuration plays {game.name}")
+    record.board(game)
+    # Its times were spent under another control, and might make a flag fall at once.
+    moves = [played._replace(seconds=0.0) for played in record.moves]
+    kept = record.model_dump(include={"game", "fen", "ending", "names", "date"})
+    return Record(**kept, moves=moves, origin=origin, tags=record.tags or {})
+
+
+def _entries(path: Path, game: Game) -> Iterator[Entry]:
+    if not _is_database(path):
+        for raw in scan_games(path, game, on_warning=lambda _: None):
+            names = " - ".join(raw.tag(game.side_names[side]) or "?" for side in (True, False))
+            yield Entry(f"{names}  {len(raw.tokens)} plies  {raw.result}", partial(_from_raw, game, raw))
+        return
+    with Session.read(path) as session:
+        for record in stored_records(session) if session.kind == KIND else _batch_records(session):
+            yield Entry(describe_record(record), record.model_copy)
+
+
+def _is_database(path: Path) -> bool:
+    try:
+        if not path.is_file():
+            raise InputError(f"{path}: {'this is not an ordinary file' if path.exists() else 'there is no such file'}")
+        with path.open("rb") as file:
+            return file.read(6) == b"SQLite"
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+
+
+def _from_raw(game: Game, raw: RawGame) -> Record:
+    return _from_pgn(game, raw.play(), raw.tags, raw.result)
+
+
+def _from_pgn(game: Game, board: Board, tags: dict[str, str], result: str) -> Record:
+    record = Record.of(game, board)
+    record.tags = tags
+    record.date = tags.get("Date", "????.??.??")
+    record.names = {side: tags.get(name, "?") for side, name in game.side_names.items()}
+    record.ending = Outcome(_WINNERS[result], "as recorded") if result in _WINNERS else None
+    return record
+
+
+def _batch_records(session: Session) -> Iterator[Record]:
+    """The finished games in the order of ``export``, then those that were under way."""
+    batch = StoredBatch(session)
+
+    def record(opening: Opening, moves: tuple[PlayedMove, ...], names: tuple[str, str], end: Outcome | None) -> Record:
+        with session.decoding():
+            return Record(
+                game=batch.config_data["game"],
+                fen=opening.fen,
+                moves=[*map(PlayedMove, opening.moves), *moves],
+                names={True: names[0], False: names[1]},
+                ending=end,
+                date="",
+            )
+
+    for stored in batch.games():
+        yield record(stored.record.opening, stored.record.moves, (stored.white, stored.black), stored.record.outcome)
+    pairings = batch.pairings()
+    for key, moves in batch.unfinished().items():
+        with session.decoding():
+            pairing = pairings[key.pairing]
+        yield record(batch.opening(pairing.opening_number(key.number)), moves, pairing.colours(key.number), None)

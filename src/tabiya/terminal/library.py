@@ -1,0 +1,108 @@
+"""The session file in which ``play`` keeps every game."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from tabiya.errors import InputError
+from tabiya.sessions.store import SUFFIX, Session, holds_data
+from tabiya.terminal.record import Record
+
+KIND = "play"
+_GAMES = "play/game/"
+_STATE = "play/state"
+
+
+def belongs_to_another_command(path: Path) -> bool:
+    if str(path) == os.devnull or not holds_data(path):
+        return False
+    with Session.read(path) as session:
+        return session.kind != KIND
+
+
+def path_beside(batch: Path) -> Path:
+    """Where games go that would otherwise be written into a batch's session. It is in the current folder if need be."""
+    folder = batch.parent if os.access(batch.parent, os.W_OK) else Path()
+    return folder / f"{batch.name.removesuffix(SUFFIX)}.play{SUFFIX}"
+
+
+def stored_records(session: Session) -> list[Record]:
+    with session.decoding():
+        return [Record.model_validate(data) for data in session.records(_GAMES).values()]
+
+
+class Library:
+    """Games are numbered from 1 and never removed. No file is made until there is something to save."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.is_kept = str(path) != os.devnull
+        self.records: list[Record] = []
+        self.current: Record | None = None
+        self.configured: dict[str, Any] = {}
+        """The sides and limits that the configuration gave when the file was last written."""
+        self._unsaved: list[Record] = []
+        self._session: Session | None = None
+        if self.is_kept and holds_data(path):
+            session = self.open()
+            try:
+                self._read_state(session)
+            except BaseException:
+                self.close()
+                raise
+
+    def _read_state(self, session: Session) -> None:
+        with session.decoding():
+            if state := session.get(_STATE):
+                self.current = self.records[state["current"] - 1]
+                self.configured = dict(state["configured"])
+
+    def open(self) -> Session:
+        """Become the file's writer. Games that another process has put there meanwhile come first."""
+        if self._session is None:
+            session = Session.write(self.path, KIND)
+            try:
+                self.records[:0] = stored_records(session)
+            except BaseException:
+                session.close()
+                raise
+            self._session = session
+        return self._session
+
+    def number(self, record: Record) -> int | None:
+        return next((number for number, each in enumerate(self.records, 1) if each is record), None)
+
+    def get(self, number: int) -> Record:
+        if number > len(self.records):
+            raise InputError(f"there is no game {number}: {self.path} holds {len(self.records)}")
+        return self.records[number - 1]
+
+    def keep(self, record: Record) -> None:
+        """Note a new or changed game, and make it the one to resume. It takes the place of a blank last game."""
+        if self.number(record) is None:
+            if self.records and self.records[-1].is_blank:
+                self.records.pop()
+            self.records.append(record)
+        self.current = record
+        if not any(each is record for each in self._unsaved):
+            self._unsaved.append(record)
+
+    @property
+    def has_unsaved_games(self) -> bool:
+        return self.is_kept and any(not record.is_blank for record in self._unsaved)
+
+    def save(self) -> None:
+        if not self.is_kept or self.current is None:
+            return
+        session = self.open()
+        for record in self._unsaved:
+            if number := self.number(record):
+                session.put(f"{_GAMES}{number:08}", record.model_dump(mode="json"))
+        session.put(_STATE, {"current": self.number(self.current), "configured": self.configured})
+        session.commit()
+        self._unsaved.clear()
+
+    def close(self) -> None:
+        if self._session:
+            self._session.close()
+            self._session = None

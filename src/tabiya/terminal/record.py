@@ -1,0 +1,73 @@
+"""One game as ``play`` keeps it."""
+
+import datetime
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field
+from pydantic.alias_generators import to_camel
+
+from tabiya.errors import InputError
+from tabiya.games import Board, Game, Outcome
+from tabiya.sessions.records import PlayedMove
+
+
+class Record(BaseModel):
+    """Stored as JSON, so a field that is added later needs a default."""
+
+    model_config = ConfigDict(
+        alias_generator=to_camel, validate_by_name=True, serialize_by_alias=True, allow_inf_nan=False
+    )
+
+    game: str
+    fen: str | None = None
+    moves: list[PlayedMove] = Field(default_factory=list)
+    ending: Outcome | None = None
+    """An end that the position does not show, such as a resignation."""
+    humans: set[bool] = Field(default_factory=set)
+    names: dict[bool, str] = Field(default_factory=dict)
+    date: str = Field(default_factory=lambda: datetime.date.today().strftime("%Y.%m.%d"))
+    origin: str = ""
+    """Where its first moves came from, in words."""
+    tags: dict[str, str] | None = None
+    """Not None in a game from another file, which is only ever branched from."""
+    limits: dict[str, Any] = Field(default_factory=dict)
+    """``searchDepth``, ``nodes`` and ``timeControl``."""
+    clocks_from: int = Field(0, ge=0)
+    """The ply at which the clocks were last started afresh."""
+    handicaps: dict[bool, float] = Field(default_factory=dict)
+    running: float = 0.0
+    """Seconds used so far on the move in progress."""
+
+    @classmethod
+    def of(cls, game: Game, board: Board) -> Self:
+        """The game that led to a position."""
+        fen = board.root().fen()
+        moves = [PlayedMove(move.uci()) for move in board.move_stack]
+        return cls(game=game.name, fen=None if fen == game.start_fen else fen, moves=moves)
+
+    @property
+    def is_blank(self) -> bool:
+        return not (self.moves or self.fen or self.ending)
+
+    def board(self, game: Game) -> Board:
+        """The final position. Every move is checked, since the engine trusts what it is given."""
+        board = game.board(self.fen)
+        for ply, played in enumerate(self.moves, 1):
+            move = game.move_from_uci(played.move)
+            if not board.is_legal(move):
+                raise InputError(f"ply {ply} of the game, {played.move}, is not a legal move")
+            board.push(move)
+        return board
+
+    def branch(self, plies: int, origin: str) -> "Record":
+        """A new game that shares the first moves."""
+        return Record(
+            game=self.game,
+            fen=self.fen,
+            moves=self.moves[:plies],
+            humans=set(self.humans),
+            origin=origin,
+            limits=self.limits,
+            clocks_from=min(self.clocks_from, plies),
+            handicaps=dict(self.handicaps),
+        )

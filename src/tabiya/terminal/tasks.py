@@ -1,0 +1,75 @@
+"""Work that goes on while the player types. The controller has one task at a time, and polls it."""
+
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from threading import Event, Thread
+from typing import Generic, TypeVar
+
+_ResultT = TypeVar("_ResultT")
+
+
+class Task(ABC):
+    label: str
+    stops_clocks = True
+    is_endless = False
+    """It goes on until it is hurried or cancelled."""
+
+    @abstractmethod
+    def wait(self, seconds: float) -> bool:
+        """Whether it is done, waiting at most so long for that."""
+
+    @abstractmethod
+    def finish(self) -> None:
+        """Act on the result. Called once it is done, on the controller's thread."""
+
+    @abstractmethod
+    def hurry(self) -> None:
+        """Be done soon, with what there is."""
+
+    def cancel(self) -> None:
+        self.hurry()
+
+
+class Pause(Task):
+    def __init__(self, label: str, seconds: float, then: Callable[[], None]) -> None:
+        self.label = label
+        self._end = time.monotonic() + seconds
+        self._then = then
+
+    def wait(self, seconds: float) -> bool:
+        time.sleep(max(0.0, min(seconds, self._end - time.monotonic())))
+        return time.monotonic() >= self._end
+
+    def finish(self) -> None:
+        self._then()
+
+    def hurry(self) -> None:
+        self._end = 0.0
+
+
+class Background(Task, Generic[_ResultT]):
+    """A function on its own thread, which should return soon after its event is set."""
+
+    def __init__(self, label: str, work: Callable[[Event], _ResultT], then: Callable[[_ResultT], None]) -> None:
+        self.label = label
+        self._then = then
+        self._stop = Event()
+        self._future: Future[_ResultT] = Future()
+        Thread(target=self._run, args=(work,), daemon=True).start()
+
+    def _run(self, work: Callable[[Event], _ResultT]) -> None:
+        try:
+            self._future.set_result(work(self._stop))
+        except Exception as error:
+            self._future.set_exception(error)
+
+    def wait(self, seconds: float) -> bool:
+        return bool(wait([self._future], seconds).done)
+
+    def finish(self) -> None:
+        self._then(self._future.result())
+
+    def hurry(self) -> None:
+        self._stop.set()
