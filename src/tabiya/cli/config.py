@@ -1,11 +1,14 @@
 """``tabiya config``: check, show and convert configurations."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from tabiya.cli import common
 from tabiya.cli.common import ConfigArgument, JsonOption, SeedOption, SetOption, VerbosityOption
+from tabiya.errors import InputError
+from tabiya.files import write_atomically
 
 
 def register(app: typer.Typer) -> None:
@@ -13,6 +16,7 @@ def register(app: typer.Typer) -> None:
     commands.command()(check)
     commands.command()(show)
     commands.command()(schema)
+    commands.command("import")(import_xml)
     app.add_typer(commands, name="config")
 
 
@@ -52,3 +56,35 @@ def schema(
     if game is not None and game.lower() not in GAMES:
         raise typer.BadParameter(f"expected {' or '.join(GAMES)}", param_hint="--game")
     common.print_json(json_schema((game.lower(),) if game else GAMES))
+
+
+def import_xml(
+    file: Annotated[Path, typer.Argument(metavar="FILE.xml", help="One of BishBosh's configuration files.")],
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write to this new file instead of printing.")
+    ] = None,
+    release: Annotated[
+        str | None,
+        typer.Option(metavar="old|new", help="BishBosh before or since 0.1.1.0. If absent, the file's own words tell."),
+    ] = None,
+) -> None:
+    """Convert BishBosh's XML to YAML, and name whatever does not carry over."""
+    from tabiya.config.bishbosh.convert import Release, convert
+    from tabiya.config.writer import to_yaml
+
+    if release is not None and release.lower() not in list(Release):
+        raise typer.BadParameter("expected old or new", param_hint="--release")
+    if output is not None and output.is_file():
+        raise InputError(f"{output} exists already; remove it, or name another file")
+    conversion = convert(file, Release(release) if release else None)
+    heading = f"Converted from {file.name}, in BishBosh's {conversion.release} format."
+    text = to_yaml(conversion.data, "\n".join([heading, *conversion.notes]))
+    for note in conversion.notes:
+        common.warn(note)
+    if output is None:
+        print(text, end="")
+        return
+    try:
+        write_atomically(output, text)
+    except OSError as error:
+        raise InputError(f"{output}: cannot be written: {error.strerror}") from None

@@ -44,6 +44,11 @@ def config_from_data(data: Mapping[str, Any], source: str = "the stored configur
     return _build(with_ancestors(node, problems), problems)
 
 
+def config_from_layer(layer: Node, problems: Problems) -> Config:
+    """For data that was read from another format, and has places of its own."""
+    return _build([layer], problems)
+
+
 def dump_config(config: Config) -> dict[str, Any]:
     """Every key's value as plain data that JSON can hold. It depends on no other configuration file."""
     return config.model_dump(mode="json")

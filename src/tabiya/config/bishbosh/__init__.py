@@ -1,0 +1,1 @@
+"""The conversion of BishBosh's XML configurations."""
