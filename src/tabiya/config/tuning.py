@@ -60,16 +60,16 @@ class SpsaOptions(Section):
     iterations: int = Field(250, ge=1, le=1_000_000, description="How many times the values are perturbed and moved.")
     pairs: int = Field(4, ge=1, le=10_000, description="Pairs of games in each iteration; they are played in parallel.")
     perturbation: float = Field(
-        0.05, gt=0, le=0.5, description="The last iteration's perturbation, as a share of each key's declared range."
+        0.1, gt=0, le=0.5, description="The first iteration's perturbation, as a share of each key's range."
     )
     perturbations: dict[str, Annotated[float, Field(gt=0)]] = Field(
-        default_factory=dict, description="The last iteration's perturbation for single key paths, in their own units."
+        default_factory=dict, description="The first perturbation for some key paths, in their own units."
     )
     learning_rate: float = Field(
-        0.02,
+        0.03,
         gt=0,
         le=10,
-        description="How far one net win moves a value in the last iteration, as a share of its perturbation.",
+        description="How far one net win moves a value in the first iteration, as a share of its perturbation.",
     )
 
 
