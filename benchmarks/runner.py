@@ -1,0 +1,138 @@
+"""The batch runner: how it scales with workers, its memory, its overhead, and how it copes with a large session.
+
+    python benchmarks/runner.py [--quick] [workers] [memory] [overhead] [large]
+
+Every figure is that of the whole `tabiya` command, start-up included, with the kernel already compiled.
+"""
+
+import argparse
+import contextlib
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import psutil
+
+import tabiya
+from tabiya.sessions.batch import StoredBatch
+from tabiya.sessions.records import GameKey
+from tabiya.sessions.store import Session
+
+
+@dataclass
+class Usage:
+    seconds: float
+    cpu_seconds: float
+    peak_megabytes: float
+
+
+def measure(*arguments: object) -> Usage:
+    """Of the command and its workers together."""
+    began, before, peak = time.perf_counter(), os.times(), 0
+    with psutil.Popen([sys.executable, "-m", "tabiya", *map(str, arguments)], stdout=subprocess.DEVNULL) as command:
+        while command.poll() is None:
+            with contextlib.suppress(psutil.Error):
+                peak = max(peak, sum(each.memory_info().rss for each in [command, *command.children()]))
+            time.sleep(0.1)
+    if command.returncode:
+        sys.exit(f"tabiya {arguments[0]} failed")
+    after = os.times()
+    cpu = after.children_user + after.children_system - before.children_user - before.children_system
+    return Usage(time.perf_counter() - began, cpu, peak / 2**20)
+
+
+def run(session: Path, games: int, nodes: int, workers: int) -> Usage:
+    settings = [
+        f"batch.games={games}",
+        f"searchOptions.nodes={nodes}",
+        "batch.players={a: {}, b: {searchOptions: {zobristSeed: 1, drawScore: -5}}}",
+    ]
+    flags = [word for setting in settings for word in ("--set", setting)]
+    return measure(
+        "run",
+        "strong",
+        "--session",
+        session,
+        "--fresh",
+        "--workers",
+        workers,
+        "--seed",
+        1,
+        "--verbosity",
+        "Silent",
+        *flags,
+    )
+
+
+def workers(session: Path, scale: float) -> None:
+    games = round(160 * scale)
+    one, two = (run(session, games, 5000, count).seconds for count in (1, 2))
+    print(f"{games} games at 5,000 nodes: one worker {one:.1f} s, two {two:.1f} s: {one / two:.2f}x")
+
+
+def memory(session: Path, scale: float) -> None:
+    sizes = round(100 * scale), round(1000 * scale)
+    few, many = (run(session, games, 300, 2).peak_megabytes for games in sizes)
+    print(
+        f"peak memory with two workers: {sizes[0]:,} games {few:.0f} MB, {sizes[1]:,} games {many:.0f} MB: {many / few:.2f}x"
+    )
+
+
+def overhead(session: Path, scale: float) -> None:
+    games = round(160 * scale)
+    cpu = run(session, games, 5000, 1).cpu_seconds
+    with Session.read(session) as store:
+        efforts = [effort for each in StoredBatch(store).results() for effort in (each.white_effort, each.black_effort)]
+    searching, moves = sum(each.seconds for each in efforts), sum(each.moves for each in efforts)
+    print(
+        f"{games} games at 5,000 nodes: searching is {searching:.1f} s of {cpu:.1f} CPU s: {searching / cpu:.0%}; "
+        f"the rest is {1e6 * (cpu - searching) / moves:.0f} microseconds a move"
+    )
+
+
+def inflate(session: Path, games: int) -> None:
+    """Fills the session with relabelled copies of its games, since playing so many would take hours."""
+    with Session.write(session, "run") as store:
+        batch = StoredBatch(store)
+        models = [game.record for game in batch.games()]
+        for number in range(len(models), games):
+            model = models[number % len(models)]
+            if number % 2 == 0:
+                batch.add_opening(number // 2, model.opening, number, number // 2 + 1)
+            batch.finish(GameKey(0, number), replace(model, opening=model.opening._replace(fen=str(number))))
+        batch.set_games_per_pairing(games)
+
+
+def large(session: Path, scale: float) -> None:
+    games = 2 * round(50_000 * scale)
+    run(session, 10, 300, 1)
+    small = measure("status", session).seconds, measure("resume", session, "--games", 12, "--workers", 1).seconds
+    inflate(session, games)
+    big = measure("status", session).seconds, measure("resume", session, "--games", games + 2, "--workers", 1).seconds
+    assert tabiya.status(session).games == games + 2
+    print(f"a session of {games:,} games ({session.stat().st_size / 2**20:.0f} MB), against one of 10:")
+    for name, few, many in zip(("status", "resume, with two more games"), small, big, strict=True):
+        print(f"  {name}: {many:.1f} s against {few:.1f} s: {many / few:.1f}x")
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (workers, memory, overhead, large)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; by default all")
+    parser.add_argument("--scale", type=float, default=1, help="multiply the numbers of games by this")
+    parser.add_argument("--quick", action="store_const", const=0.025, dest="scale", help="a smoke test")
+    options = parser.parse_args()
+    if unknown := set(options.parts) - set(parts):
+        parser.error(f"there is no part called {unknown.pop()}")
+    tabiya.Engine(tabiya.load_config("strong"))  # Compiles, if need be, outside the timings.
+    with tempfile.TemporaryDirectory() as folder:
+        for name in options.parts or parts:
+            parts[name](Path(folder, "benchmark.tabiya"), options.scale)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,16 @@
+# BishBosh's claim: sorting captures by MVVLVA beats sorting them by SEE.
+# At a fixed depth the option should change the cost of a move, and hardly the score.
+#   tabiya run claim-capture-sort
+extends: classic
+name: claim-capture-sort
+randomSeed: 1
+maximumPlies: 200
+
+searchOptions:
+  searchDepth: 5
+  captureMoveSortAlgorithm: MVVLVA
+
+batch:
+  games: 30
+  sweep:
+    searchOptions.captureMoveSortAlgorithm: [SEE, null]

@@ -1,0 +1,16 @@
+# BishBosh's claim: killer moves pay, up to a memory of about 3 moves.
+# At a fixed depth the option should change the cost of a move, and hardly the score.
+#   tabiya run claim-killers
+extends: classic
+name: claim-killers
+randomSeed: 1
+maximumPlies: 200
+
+searchOptions:
+  searchDepth: 5
+  retireKillerMovesAfter: null
+
+batch:
+  games: 20
+  sweep:
+    searchOptions.retireKillerMovesAfter: [0, 1, 3, 8]

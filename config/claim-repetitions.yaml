@@ -1,0 +1,16 @@
+# BishBosh's claim: trapping repeated positions gains nothing.
+# The option can change both the cost of a move and the score.
+#   tabiya run claim-repetitions
+extends: classic
+name: claim-repetitions
+randomSeed: 1
+maximumPlies: 200
+
+searchOptions:
+  searchDepth: 4
+  trapRepeatedPositions: false
+
+batch:
+  games: 300
+  sweep:
+    searchOptions.trapRepeatedPositions: [true]

@@ -1,0 +1,16 @@
+# BishBosh's claim: transpositions are best retired after about 1 move.
+# At a fixed depth the option should change the cost of a move, and hardly the score.
+#   tabiya run claim-transposition-age
+extends: classic
+name: claim-transposition-age
+randomSeed: 1
+maximumPlies: 200
+
+searchOptions:
+  searchDepth: 5
+  transpositions: {retireTranspositionsAfter: 1, minimumTranspositionSearchDepth: 2}
+
+batch:
+  games: 20
+  sweep:
+    searchOptions.transpositions.retireTranspositionsAfter: [0, 2, 4, null]

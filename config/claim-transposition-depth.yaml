@@ -1,0 +1,17 @@
+# BishBosh's claim: transpositions are best recorded from a remaining depth of about 2.
+# At a fixed depth the option should change the cost of a move, and hardly the score.
+#   tabiya run claim-transposition-depth
+extends: classic
+name: claim-transposition-depth
+randomSeed: 1
+maximumPlies: 200
+
+searchOptions:
+  searchDepth: 5
+  transpositions: {retireTranspositionsAfter: 1, minimumTranspositionSearchDepth: 2}
+
+batch:
+  games: 20
+  sweep:
+    searchOptions.transpositions.minimumTranspositionSearchDepth: [1, 3, 4]
+    searchOptions.transpositions: [false]
