@@ -9,9 +9,8 @@ from typing import Any
 from tabiya.config.time_control import TimeControl
 from tabiya.formats.epd import format_epd
 from tabiya.formats.pgn_writer import format_game
-from tabiya.games import Board, Game
 from tabiya.sessions.batch import StoredBatch, StoredGame
-from tabiya.sessions.records import GameRecord, PlayedMove
+from tabiya.sessions.records import GameRecord, PlayedMove, push_stored_move
 
 _CSV_COLUMNS = "game pairing round white black result termination reason plies whiteNodes blackNodes opening fen moves"
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -32,17 +31,11 @@ def _pgn(batch: StoredBatch) -> Iterator[str]:
         comments: list[str] = ["book"] * len(board.move_stack)
         for played in record.moves:
             comments.append(_comment(played, board.turn, controls[names[board.turn]] != "-"))
-            _push(game, board, played)
+            push_stored_move(game, board, played.move)
         if comments:
             comments[-1] += f" {_ending(record)}"
         tags = _tags(batch, stored, controls) | {"PlyCount": len(comments)}
         yield format_game(game, board, tags, record.outcome.result, comments)
-
-
-def _push(game: Game, board: Board, played: PlayedMove) -> None:
-    if not board.is_legal(move := game.move_from_uci(played.move)):
-        raise ValueError(f"the move {played.move} is illegal")
-    board.push(move)
 
 
 def _time_control_tag(settings: dict[str, Any]) -> str:
@@ -111,7 +104,7 @@ def _epd(batch: StoredBatch) -> Iterator[str]:
         board, lines = stored.record.opening.board(game), []
         for played in stored.record.moves:
             position = board.copy(stack=False)
-            _push(game, board, played)
+            push_stored_move(game, board, played.move)
             operations: dict[str, object] = {"c9": stored.record.outcome.result}
             if played.centipawns is not None:
                 operations |= {"ce": round(played.centipawns), "acd": played.depth}

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from tabiya.config.rules import DrawRules
 from tabiya.errors import InputError
-from tabiya.formats.epd import scan_epd
+from tabiya.formats.epd import is_epd, scan_epd
 from tabiya.formats.faults import BadRecord, Fault, FaultLog
 from tabiya.formats.pgn import scan_games
 from tabiya.formats.text import read_lines
@@ -66,10 +66,11 @@ def copy_file(path: Path, game: Game, plies: int | None, rules: DrawRules) -> by
 
 
 def _is_epd(path: Path, game: Game) -> bool:
+    """By its name, or else by whether an early line starts with a position."""
+    if is_epd(path) or ".pgn" in path.name.lower():
+        return is_epd(path)
     first_words = (line.split()[0] for line in islice(read_lines(path), 100) if line.strip())
-    return any(word.count("/") == game.ranks - 1 and word[0] not in "[{" for word in first_words) and (
-        ".pgn" not in path.name.lower() or ".epd" in path.name.lower()
-    )
+    return any(word.count("/") == game.ranks - 1 and word[0] not in "[{" for word in first_words)
 
 
 def _epd_entries(path: Path, game: Game) -> Iterator[Entry]:

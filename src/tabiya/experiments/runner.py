@@ -1,5 +1,6 @@
 """Plays the games that a stored batch lacks."""
 
+import json
 import logging
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -15,9 +16,10 @@ from tabiya.experiments.plan import Plan
 from tabiya.experiments.pools import Pool
 from tabiya.experiments.summary import Summary
 from tabiya.experiments.tally import Tally
+from tabiya.games import get_game
 from tabiya.kernel.cache import engine_version
 from tabiya.sessions.batch import StoredBatch, batch_names
-from tabiya.sessions.records import GameKey, GameRecord
+from tabiya.sessions.records import GameKey, GameRecord, Opening
 from tabiya.sessions.store import Session
 
 Watcher = Callable[[Tally], None]
@@ -54,7 +56,7 @@ class Runner:
     def _play_all(self, watcher: Watcher) -> None:
         jobs, committed_at = self._jobs(), 0.0
         while True:
-            while self._pool.is_hungry and (job := next(jobs, None)):
+            while self._pool.is_hungry and (job := self._next_job(jobs)):
                 self._pool.submit(job)
             if self._pool.is_idle:
                 return
@@ -63,6 +65,14 @@ class Runner:
                 committed_at = monotonic()
                 watcher(self._tally)
             self._store(self._next_event())
+
+    def _next_job(self, jobs: Iterator[Job]) -> Job | None:
+        """Stored moves are checked here, since a worker could not say which file is at fault."""
+        with self._session.decoding():
+            if job := next(jobs, None):
+                moves = (*job.opening.moves, *(played.move for played in job.moves))
+                Opening(job.opening.fen, moves).board(get_game(self._config.game))
+            return job
 
     def _next_event(self) -> Moved | Finished | None:
         try:
@@ -77,6 +87,8 @@ class Runner:
         self._note_engine_version()
         files = {digest: session.files(digest) for digest in {each.files.digest for each in batch.players.values()}}
         players = {name: replace(each, files=files[each.files.digest]) for name, each in batch.players.items()}
+        for player in players.values():
+            config_from_data(json.loads(player.settings), f"the player {player.name}")
         openings = OpeningSchedule(batch, OpeningSource(self._config, seed, session.files(batch.get("openings"))))
         rules, begun = Rules.of(self._config, session.files(batch.get("tables"))), batch.unfinished()
         for number in range(batch.games_per_pairing):

@@ -19,8 +19,14 @@ class Opening(NamedTuple):
     def board(self, game: Game) -> Board:
         board = game.board(self.fen)
         for move in self.moves:
-            board.push(game.move_from_uci(move))
+            push_stored_move(game, board, move)
         return board
+
+
+def push_stored_move(game: Game, board: Board, text: str) -> None:
+    if not board.is_legal(move := game.move_from_uci(text)):
+        raise ValueError(f"the move {text} is illegal")
+    board.push(move)
 
 
 class PlayedMove(NamedTuple):
@@ -38,7 +44,9 @@ class PlayedMove(NamedTuple):
 
     @classmethod
     def from_list(cls, fields: Sequence[Any]) -> "PlayedMove":
-        return cls._make((*fields[:7], tuple(fields[7])))
+        move, centipawns, mate, depth, nodes, seconds, book, names = fields[:8]
+        score = (None if centipawns is None else float(centipawns)), (None if mate is None else int(mate))
+        return cls(str(move), *score, int(depth), int(nodes), float(seconds), str(book), tuple(map(str, names)))
 
 
 class Termination(StrEnum):

@@ -13,40 +13,13 @@ from tabiya.errors import InputError, TabiyaError
 from tabiya.files import write_atomically
 from tabiya.sessions.lock import WriterLock
 from tabiya.sessions.records import Bundle
+from tabiya.sessions.schema import APPLICATION_ID, FORMAT_VERSION, empty_database, type_checks
 from tabiya.version import __version__
 
-FORMAT_VERSION = 1
-APPLICATION_ID = int.from_bytes(b"Tbya")
 SUFFIX = ".tabiya"
 LARGEST_VALUE = 1 << 30
 """Bytes, once decompressed."""
 
-_SCHEMA = f"""
-PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {FORMAT_VERSION};
-CREATE TABLE records (name TEXT PRIMARY KEY, json TEXT NOT NULL);
-CREATE TABLE files (bundle TEXT, name TEXT, data BLOB NOT NULL, PRIMARY KEY (bundle, name));
-CREATE TABLE batches (
-    batch INTEGER PRIMARY KEY, name TEXT UNIQUE NOT NULL, config TEXT NOT NULL, games INTEGER NOT NULL);
-CREATE TABLE players (
-    batch INTEGER, name TEXT, settings TEXT NOT NULL, bundle TEXT NOT NULL, program TEXT, PRIMARY KEY (batch, name));
-CREATE TABLE pairings (
-    batch INTEGER, pairing INTEGER, first TEXT NOT NULL, second TEXT NOT NULL, varied TEXT NOT NULL,
-    counted INTEGER, verdict TEXT, PRIMARY KEY (batch, pairing));
-CREATE TABLE openings (
-    batch INTEGER, opening INTEGER, fen TEXT, moves TEXT NOT NULL, name TEXT NOT NULL, position INTEGER NOT NULL,
-    draws INTEGER NOT NULL, PRIMARY KEY (batch, opening)) WITHOUT ROWID;
-CREATE TABLE results (
-    batch INTEGER, number INTEGER, pairing INTEGER, halfPoints INTEGER NOT NULL, reason TEXT NOT NULL,
-    termination TEXT NOT NULL, detail TEXT NOT NULL, digest INTEGER NOT NULL, game INTEGER NOT NULL,
-    whiteMoves INTEGER, whiteDepth INTEGER, whiteNodes INTEGER, whiteSeconds REAL,
-    blackMoves INTEGER, blackDepth INTEGER, blackNodes INTEGER, blackSeconds REAL,
-    PRIMARY KEY (batch, number, pairing)) WITHOUT ROWID;
-CREATE TABLE games (game INTEGER PRIMARY KEY, moves BLOB NOT NULL);
-CREATE TABLE unfinished (
-    batch INTEGER, number INTEGER, pairing INTEGER, ply INTEGER, moves TEXT NOT NULL,
-    PRIMARY KEY (batch, number, pairing, ply));
-"""
 _HEADER = b"SQLite format 3\0"
 _DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT)
 
@@ -134,6 +107,9 @@ class Session:
         [(verdict,)] = self.query("PRAGMA quick_check(1)")
         if verdict != "ok":
             raise self.damaged(verdict.splitlines()[-1])
+        for table, sql in type_checks().items():
+            if self.query(sql):
+                raise self.damaged(f"its table {table} holds a value of the wrong type")
 
     def damaged(self, cause: object) -> InputError:
         return InputError(f"{self.path}: this session is damaged: {cause}")
@@ -145,7 +121,15 @@ class Session:
             yield
         except InputError as error:
             raise error if str(error).startswith(str(self.path)) else self.damaged(error) from None
-        except (ValueError, TypeError, LookupError, AttributeError, RecursionError, zlib.error) as error:
+        except (
+            ValueError,
+            TypeError,
+            LookupError,
+            AttributeError,
+            RecursionError,
+            ArithmeticError,
+            zlib.error,
+        ) as error:
             raise self.damaged(f"a stored value cannot be read ({error})") from None
 
     def _failure(self, error: sqlite3.Error) -> TabiyaError:
@@ -240,8 +224,7 @@ def _create(path: Path, kind: str) -> None:
     """Built aside and moved into place, so that a kill leaves either the old file or a whole new one."""
     real = Path(os.path.realpath(path))
     records = {"kind": kind, "tabiyaVersion": __version__, "folder": str(path.absolute().parent)}
-    memory = sqlite3.connect(":memory:")
-    memory.executescript(_SCHEMA)
+    memory = empty_database()
     with memory:
         memory.executemany("INSERT INTO records VALUES (?, ?)", [(k, json.dumps(v)) for k, v in records.items()])
     image = memory.serialize()

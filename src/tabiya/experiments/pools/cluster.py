@@ -7,7 +7,7 @@ from functools import partial
 from time import monotonic
 from typing import Any
 
-from distributed import Client, Future, KilledWorker, get_worker
+from distributed import Client, Future, KilledWorker, Worker, get_worker
 
 from tabiya.errors import InputError, TabiyaError
 from tabiya.experiments.jobs import Event, Finished, Job, Moved, Notice
@@ -27,23 +27,23 @@ def version(game: str) -> str:
     return f"Tabiya {__version__} with engine {engine_version(game)}"
 
 
-def _refuse_other_version(game: str, expected: str) -> None:
+def _refuse_other_version(game: str, expected: str, dask_worker: Worker) -> None:
     if (found := version(game)) != expected:
         raise TabiyaError(
-            f"the worker at {get_worker().address} is refused: it has {found}, and this machine has {expected}. "
+            f"the worker at {dask_worker.address} is refused: it has {found}, and this machine has {expected}. "
             "Install the same version on both, or stop that worker."
         )
 
 
 def _try_players(game: str, expected: str, players: Sequence[Player]) -> None:
-    _refuse_other_version(game, expected)
+    _refuse_other_version(game, expected, get_worker())
     for player in players:
         take_seat(player).close()
 
 
 def _play(job: Job, expected: str, topic: str, *files: Mapping[str, bytes]) -> GameRecord | None:
-    _refuse_other_version(job.rules.game, expected)
     worker = get_worker()
+    _refuse_other_version(job.rules.game, expected, worker)
     task = worker.state.tasks.get(worker.get_current_task())
 
     def tell(event: Event) -> None:
