@@ -1,7 +1,7 @@
 """Checks every move of an opening database with Stockfish. Exits with 1 if any is a blunder.
 
 A move is a blunder if it loses over 100 centipawns against the engine's choice, or leaves either side over 150 ahead.
-A quick search of every position finds the suspects, and a search twenty times as long judges them.
+A quick search of every position finds the suspects, and searches 20 and then 200 times as long judge them.
 """
 
 import argparse
@@ -17,7 +17,9 @@ from tabiya.files import shipped_folder
 from tabiya.formats.pgn import read_games
 from tabiya.games import get_game
 
-MOST_LOSS, MOST_LEAD, SUSPECT_SHARE, LONG_SEARCH = 100, 150, 0.7, 20
+MOST_LOSS, MOST_LEAD = 100, 150
+STAGES = ((1, 0.7), (20, 1.0), (200, 1.0))
+"""The length of each search, and the share of the limits within which it clears a move."""
 
 
 class Referee:
@@ -63,12 +65,13 @@ def main() -> int:
     with chess.engine.SimpleEngine.popen_uci(stockfish) as engine:
         referee = Referee(engine)
         for line, board, move in moves:
-            loss, score = referee.judge(board, move, options.nodes)
-            if loss > SUSPECT_SHARE * MOST_LOSS or abs(score) > SUSPECT_SHARE * MOST_LEAD:
-                loss, score = referee.judge(board, move, LONG_SEARCH * options.nodes)
-                if loss > MOST_LOSS or abs(score) > MOST_LEAD:
-                    blunders += 1
-                    print(f"line {line}: {board.variation_san([move])} loses {loss} and leaves {score}", flush=True)
+            for length, share in STAGES:
+                loss, score = referee.judge(board, move, length * options.nodes)
+                if loss <= share * MOST_LOSS and abs(score) <= share * MOST_LEAD:
+                    break
+            else:
+                blunders += 1
+                print(f"line {line}: {board.variation_san([move])} loses {loss} and leaves {score}", flush=True)
         print(f"{engine.id['name']}: {len(moves):,} distinct moves, {blunders} blunders")
     return 1 if blunders else 0
 

@@ -1,6 +1,7 @@
 """The index of a Polyglot book."""
 
 from collections import Counter, deque
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -8,9 +9,9 @@ from tabiya.books.index import FOOTPRINT_MODULUS, Arrays, Index, Tally
 from tabiya.config.io import PgnOptions
 from tabiya.errors import InputError
 from tabiya.formats.polyglot import read_entries
-from tabiya.games import Board, Game
+from tabiya.games import Board, Game, Move
 
-MOST_POSITIONS_WALKED = 20_000
+MOST_POSITIONS_WALKED = 30_000
 
 
 class PolyglotIndex(Index):
@@ -48,24 +49,42 @@ def index_polyglot(options: PgnOptions, game: Game) -> PolyglotIndex:
     return PolyglotIndex(game, header, {**arrays, **_summaries(PolyglotIndex(game, header, arrays))})
 
 
-def _summaries(index: PolyglotIndex) -> Arrays:
+def _walk(index: PolyglotIndex) -> Iterator[tuple[Board, list[Tally]]]:
     """A key does not tell its position, so the positions are found by following the book from the start."""
     game = index.game
-    start = game.board()
-    queue, seen = deque([start]), {game.position_key(start)}
-    footprints: set[int] = set()
-    frequencies: Counter[tuple[int, int]] = Counter()
-    while queue:
-        board = queue.popleft()
-        letters = game.pieces(board)
-        for tally in index.tallies(board, 0, None):
-            footprints.add(game.footprint(board, board.turn) % FOOTPRINT_MODULUS)
-            frequencies[ord(letters[tally.move.from_square]), game.encode_move(tally.move)] += tally.games
-            board.push(tally.move)
+    queue, seen = deque([game.board()]), {game.position_key(game.board())}
+    # A book for one side alone has no entries for the other's moves, so at its dead ends every move is tried.
+    dead_ends: deque[Board] = deque()
+
+    def follow(board: Board, moves: Iterable[Move], *, only_into_book: bool) -> None:
+        for move in moves:
+            board.push(move)
             if len(seen) < MOST_POSITIONS_WALKED and (key := game.position_key(board)) not in seen:
                 seen.add(key)
-                queue.append(board.copy(stack=False))
+                if not only_into_book or index.tallies(board, key, None):
+                    queue.append(board.copy(stack=False))
             board.pop()
+
+    while queue or (dead_ends and len(seen) < MOST_POSITIONS_WALKED):
+        if not queue:
+            board = dead_ends.popleft()
+            follow(board, list(board.legal_moves), only_into_book=True)
+        elif tallies := index.tallies(board := queue.popleft(), 0, None):
+            yield board, tallies
+            follow(board, [tally.move for tally in tallies], only_into_book=False)
+        else:
+            dead_ends.append(board)
+
+
+def _summaries(index: PolyglotIndex) -> Arrays:
+    game = index.game
+    footprints: set[int] = set()
+    frequencies: Counter[tuple[int, int]] = Counter()
+    for board, tallies in _walk(index):
+        letters = game.pieces(board)
+        footprints.add(game.footprint(board, board.turn) % FOOTPRINT_MODULUS)
+        for tally in tallies:
+            frequencies[ord(letters[tally.move.from_square]), game.encode_move(tally.move)] += tally.games
     return {
         "footprints": np.array(sorted(footprints), np.uint64),
         "frequencies": np.array([(*move, games) for move, games in frequencies.items()], np.int64).reshape(-1, 3),

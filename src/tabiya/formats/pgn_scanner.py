@@ -1,7 +1,9 @@
 """Cuts PGN into games, tags and move tokens, without playing a move."""
 
 import re
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 
 from tabiya.errors import InputError
 from tabiya.formats.faults import Fault, excerpt
@@ -13,27 +15,44 @@ MAXIMUM_MOVES = 50_000
 MAXIMUM_NESTING = 100
 MAXIMUM_TAGS = 1_000
 _LONGEST_LOOSE_TAG = 1_000
+_MOST_LINES_AHEAD = 200
 
 _SIMPLE_TAG = re.compile(r'\[(\w+) "([^"\\]*)"\]\s*')
 _TAG = re.compile(r'\[\s*([\w+#=:-]+)\s*"((?:[^"\\]|\\.)*+)"\s*\]')
 _TAG_START = re.compile(r'\[\s*\w+\s+"')
-_UNOPENED_TAG = re.compile(r'\s*[A-Za-z]\w*\s+"')
+_UNOPENED_TAG = re.compile(r'\s*[A-Z][A-Za-z]+\s+"[^"]*"\s*\]\s*')
 _LOOSE_TAG_END = re.compile(r'"\s*\]')
 _LOOSE_TAG = re.compile(r"[\[\s]*(\w*)(.*)")
 _ESCAPE = re.compile(r'\\(["\\])')
+_BRACE = re.compile("[{}]")
 _SIGN = re.compile(r"[\[{}();$]")
 _IGNORED = re.compile(r"\$\d+|\[[%#][^\[\]]*\]|;.*")
 
 
 def scan(lines: Iterable[str], game: Game, source: str, on_warning: Callable[[Fault], None]) -> Iterator[RawGame]:
     scanner = _Scanner(game, source, on_warning)
-    for line in lines:
+    unread, ahead = iter(lines), deque[str]()
+    while (line := ahead.popleft() if ahead else next(unread, None)) is not None:
+        if scanner.comment_line is not None and scanner.doubts_comment(line):
+            scanner.settle_comment(_comment_closes(ahead, unread))
         scanner.read(line)
         if scanner.finished:
             yield from scanner.finished
             scanner.finished.clear()
     scanner.close()
     yield from scanner.finished
+
+
+def _comment_closes(ahead: deque[str], unread: Iterator[str]) -> bool:
+    """Whether the next brace is a closing one. The lines looked at are kept in ``ahead``."""
+    for index in range(_MOST_LINES_AHEAD):
+        if index == len(ahead):
+            ahead.extend(islice(unread, 1))
+        if index == len(ahead):
+            break
+        if brace := _BRACE.search(ahead[index]):
+            return brace[0] == "}"
+    return False
 
 
 class _Scanner:
@@ -46,37 +65,45 @@ class _Scanner:
         self._current: RawGame | None = None
         self._open: list[MoveText] = []
         """The main line and the variations that are open in it; empty until the move text starts."""
-        self._comment_line: int | None = None
+        self.comment_line: int | None = None
+        self._trusted_comment: int | None = None
         self._inner_braces = 0
         self._undo_to_comment: Callable[[], None] | None = None
 
     def read(self, line: str) -> None:
         self._line += 1
-        if self._comment_line is not None:
-            self._read_commented_line(line)
+        if self.comment_line is not None:
+            self._read_from(line, self._read_comment(line, 0))
         elif not line or line.isspace():
             self._last_blank_line = self._line
         elif line[0] == "[" and (tag := _SIMPLE_TAG.fullmatch(line)):
             self._add_tag(tag[1], tag[2])
-        elif self._current and not self._open and _UNOPENED_TAG.match(line):
+        elif _UNOPENED_TAG.fullmatch(line):
             self._read_from(line, self._read_loose_tag(line, 0))
         elif line[0] != "%":
             self._read_from(line, 0)
 
-    def close(self) -> None:
-        if self._comment_line is not None:
-            self._fail("the comment that opens here is never closed", self._comment_line)
-            self._comment_line = None
-        self._finish()
+    def doubts_comment(self, line: str) -> bool:
+        """Whether a line inside a comment looks like the start of a game. A lost brace must not swallow the file."""
+        if self._trusted_comment == self.comment_line or not (tag := _SIMPLE_TAG.fullmatch(line)) or "}" in line:
+            return False
+        return not self._current or tag[1] in ("Event", next(iter(self._current.tags), None))
 
-    def _read_commented_line(self, line: str) -> None:
-        # A lost brace must not swallow the games that follow.
-        tag = _SIMPLE_TAG.fullmatch(line)
-        if tag and self._current and tag[1] in ("Event", next(iter(self._current.tags), None)):
-            self.close()
-            self._add_tag(tag[1], tag[2])
+    def settle_comment(self, closes: bool) -> None:
+        if closes:
+            self._trusted_comment = self.comment_line
         else:
-            self._read_from(line, self._read_comment(line, 0))
+            self.close()
+
+    def close(self) -> None:
+        if self.comment_line is not None:
+            fault = Fault(self.comment_line, "the comment that opens here is never closed")
+            if self._current:
+                self._fail(fault.reason, fault.line)
+            else:
+                self._on_warning(fault)
+            self.comment_line = None
+        self._finish()
 
     def _read_from(self, line: str, position: int) -> None:
         while position < len(line):
@@ -156,7 +183,7 @@ class _Scanner:
     def _read_sign(self, line: str, position: int) -> int:
         sign = line[position]
         if sign == "{":
-            self._comment_line = self._line
+            self.comment_line = self._line
             return self._read_comment(line, position + 1)
         if ignored := _IGNORED.match(line, position):
             return ignored.end()
@@ -196,7 +223,7 @@ class _Scanner:
             self._inner_braces += inner
             self._undo_to_comment = self._checkpoint()
         if close >= 0:
-            self._comment_line = None
+            self.comment_line = None
         return end + 1
 
     def _checkpoint(self) -> Callable[[], None] | None:

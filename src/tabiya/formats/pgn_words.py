@@ -15,6 +15,7 @@ _LONGEST_WORD = 60
 _MOST_REMEMBERED = 200_000
 # Digits on both sides of a dot are a WXF move, and four digits alone are an ICCF one.
 _NUMBER = re.compile(r"(?!\d\d\.\d\Z)(\d{1,5})[.．…、]+|(\d{1,3})\Z|[.…]+")
+_RESULT_AND_STRAY_BYTES = re.compile(r"(1-0|0-1|1/2-1/2|\*)[^ -~]")
 _ANNOTATION = re.compile(r"(?!--)[!?+#=/~±∓⩲⩱∞□‼⁇⁈⁉→↑⇆⨀−–-]{1,4}|e\.p\.?[+#!?]*|ep")
 _SUFFIX = re.compile(r"[!?]*(?:\+/?-|-/?\+|\+/?=|=/?\+|[±∓⩲⩱∞□])?,?\Z")
 
@@ -31,6 +32,8 @@ class _Words(dict[str, Word]):
 
 def _classify(word: str) -> Word:
     number = None
+    if result := _RESULT_AND_STRAY_BYTES.match(word):
+        word = result[1]
     if word not in RESULTS and (match := _NUMBER.match(word)):
         digits = match[1] or match[2]
         number, word = int(digits) if digits else None, word[match.end() :]

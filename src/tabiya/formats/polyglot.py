@@ -21,7 +21,7 @@ def read_entries(path: Path) -> NDArray[np.void]:
     data = b"".join(chunk for chunks in read_members(path) for chunk in chunks)
     if len(data) % ENTRY.itemsize:
         raise InputError(f"{path}: not a Polyglot book, or cut short: its size is not a multiple of 16 bytes")
-    entries = np.frombuffer(data, ENTRY)
+    entries: NDArray[np.void] = np.frombuffer(data, ENTRY)
     if (disorder := np.flatnonzero(entries["key"][1:] < entries["key"][:-1])).size:
         raise InputError(f"{path}: not a Polyglot book: entry {disorder[0] + 2} is out of order")
     # A header is stored under the key 0, and a weight of 0 marks a move as deleted.

@@ -16,8 +16,8 @@ _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF16_LE: "utf-16-le",
     codecs.BOM_UTF16_BE: "utf-16-be",
 }
-_BLANKS = re.compile("[\x00\x1a\ufeff\u200b]")
-_SIGNS_OF_MISREADING = re.compile("[\ufffd\ue000-\uf8ff\u3040-\u30ff]")
+_BLANKS = re.compile("[\x00\x1a\u200b]")
+_MISREAD = re.compile("[\ufffd\ue000-\uf8ff\u3040-\u30ff]")
 
 Judge = Callable[[str], int]
 """Scores one decoding of a piece of a file; the highest is taken."""
@@ -43,9 +43,9 @@ def read_lines(
 
 
 def split_lines(text: str) -> list[str]:
-    """Padding, DOS's end-of-file mark and the byte-order marks left by joining files all read as spaces."""
+    """Padding and DOS's end-of-file mark read as spaces. Joined files may have a byte-order mark anywhere."""
     if not text.isascii() or "\x00" in text or "\x1a" in text:
-        text = _BLANKS.sub(" ", text)
+        text = _BLANKS.sub(" ", text.replace("\ufeff", ""))
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     return text.removesuffix("\n").split("\n")
@@ -70,18 +70,16 @@ def _decoded(chunks: Iterable[bytes], encoding: str, path: Path | str) -> Iterat
 
 
 def _whole_lines(pieces: Iterable[str], path: Path | str) -> Iterator[str]:
-    rest = ""
+    text = ""
     for piece in pieces:
-        text = rest + piece
         # A final CR waits, since its LF may open the next piece.
-        end = max(text.rfind("\n"), text.rfind("\r", 0, -1)) + 1
-        if end:
+        if end := max(text.rfind("\n"), text.rfind("\r", 0, -1)) + 1:
             yield text[:end]
-        rest = text[end:]
-        if len(rest) > MAXIMUM_LINE_LENGTH:
+        text = text[end:] + piece
+        if len(text) > MAXIMUM_LINE_LENGTH and not re.search("[\r\n]", text[:MAXIMUM_LINE_LENGTH]):
             raise InputError(f"{path}: a line has over {MAXIMUM_LINE_LENGTH:,} characters; is this a text file?")
-    if rest:
-        yield rest
+    if text:
+        yield text
 
 
 class _Guesser:
@@ -90,23 +88,26 @@ class _Guesser:
     def __init__(self, legacy_encodings: Sequence[str], judge: Judge | None) -> None:
         self._legacy_encodings = legacy_encodings
         self._judge = judge
+        self._last_choice: str | None = None
 
     def decode(self, block: bytes) -> str:
         try:
             return block.decode()
         except UnicodeDecodeError:
             pass
-        if len(self._legacy_encodings) > 1:
-            return max(self._readings(block), key=self._merit)
-        return self._line_by_line(block, self._legacy_encodings[0])
+        if len(self._legacy_encodings) == 1:
+            return self._line_by_line(block, self._legacy_encodings[0])
+        self._last_choice, text = max(self._readings(block), key=self._merit)
+        return text
 
-    def _readings(self, block: bytes) -> Iterator[str]:
+    def _readings(self, block: bytes) -> Iterator[tuple[str, str]]:
         for name in self._legacy_encodings:
-            yield block.decode(name, "replace")
-            yield self._line_by_line(block, name)
+            yield name, block.decode(name, "replace")
+            yield name, self._line_by_line(block, name)
 
-    def _merit(self, text: str) -> tuple[int, int]:
-        return self._judge(text) if self._judge else 0, -len(_SIGNS_OF_MISREADING.findall(text))
+    def _merit(self, reading: tuple[str, str]) -> tuple[int, bool, int]:
+        name, text = reading
+        return self._judge(text) if self._judge else 0, name == self._last_choice, -len(_MISREAD.findall(text))
 
     @staticmethod
     def _line_by_line(block: bytes, legacy_encoding: str) -> str:

@@ -1,0 +1,69 @@
+from contextlib import suppress
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tabiya.errors import InputError
+from tabiya.formats.epd import format_epd, parse_epd, read_epd
+from tabiya.formats.faults import BadRecord
+from tabiya.games import get_game
+
+CHESS = get_game("chess")
+POSITION = "4k3/8/8/8/8/8/8/R3K3 w - -"
+
+
+def record(text):
+    (only,) = parse_epd(["# a comment", "", text], CHESS, "a.epd")
+    return only
+
+
+@pytest.mark.parametrize("end", [" 37 60", " 37 60;", " hmvc 37; fmvn 60;", "\t37 60 [0.5]", " 37 60 bm Ra8+;"])
+def test_counters(end):
+    assert record(POSITION + end).board().fen() == f"{POSITION} 37 60"
+
+
+@pytest.mark.parametrize("rest", ["", "1-0", "1.0", "1/2-1/2", ";D1 20", 'c9 "1-0";'])
+def test_what_follows_a_position_is_not_taken_for_counters(rest):
+    line = record(f"{POSITION} {rest}")
+    assert (line.fen, line.rest) == (f"{POSITION} 0 1", rest)
+
+
+def test_loose_operations():
+    line = record(f'{POSITION} ; bm Ra8 + Kd2!, Ke2 ; id BK.01 ; c0 "a; \\"b\\""; seen in a post; id other')
+    assert [move.uci() for move in line.moves("bm")] == ["a1a8", "e1d2", "e1e2"]
+    assert (line.operand("id"), line.operand("c0"), line.operand("c1")) == ("BK.01", 'a; "b"', None)
+    assert line.moves("am") == []
+
+
+def test_faults_name_their_place():
+    with pytest.raises(BadRecord, match=r"a\.epd, line 3: in 'bm', 'Rb2' is illegal"):
+        record(f"{POSITION} bm Rb2;").moves("bm")
+    with pytest.raises(BadRecord, match=r"a\.epd, line 3: .*castling rights are 'bm'"):
+        record("4k3/8/8/8/8/8/8/R3K3 w bm Ra2;").board()
+
+
+def test_a_bad_line_is_skipped_but_a_file_needs_a_good_one(tmp_path, caplog):
+    path = tmp_path / "a.epd"
+    path.write_text(f"nonsense\n{POSITION}\n")
+    assert [line.line for line, _ in read_epd(path, CHESS)] == [2]
+    assert "line 1: skipped" in caplog.text
+    with pytest.raises(BadRecord):
+        list(read_epd(path, CHESS, strict=True))
+    path.write_text("nonsense\n")
+    with pytest.raises(InputError, match="no usable position"):
+        list(read_epd(path, CHESS))
+
+
+@given(st.text('a é;"\\#', max_size=20))
+def test_writing_then_reading(text):
+    line = record(format_epd(CHESS.board(f"{POSITION} 3 9"), {"id": text, "bm": ["Ra2", "Kd1"], "note": text}))
+    assert (line.fen, line.operand("id"), line.operand("note")) == (f"{POSITION} 3 9", text, text)
+    assert len(line.moves("bm")) == 2
+
+
+@given(st.text('kK18/ wb-;"²٣hmvc', max_size=30))
+def test_any_line_is_read_or_refused(text):
+    for line in parse_epd([text, POSITION + text, f"{POSITION} hmvc {text}"], CHESS, "a.epd"):
+        with suppress(BadRecord):
+            assert line.board().is_valid()
