@@ -1,5 +1,6 @@
 """``tabiya config``: check, show and convert configurations."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +10,8 @@ from tabiya.cli import common
 from tabiya.cli.common import ConfigArgument, JsonOption, SeedOption, SetOption, VerbosityOption
 from tabiya.errors import InputError
 from tabiya.files import write_atomically
+
+_WRITTEN_FILES = ("ioOptions.persistence", "ioOptions.learning")
 
 
 def register(app: typer.Typer) -> None:
@@ -23,8 +26,20 @@ def register(app: typer.Typer) -> None:
 def check(
     config: ConfigArgument, settings: SetOption = None, seed: SeedOption = None, verbosity: VerbosityOption = None
 ) -> None:
-    """List every mistake in a configuration, with its file, line and key."""
-    common.load(config, settings, seed, verbosity)
+    """List every mistake in a configuration, with its file, line and key, and warn of files that are missing."""
+    from tabiya.config.paths import named_files
+    from tabiya.config.players import resolve_player
+    from tabiya.games import get_game
+
+    loaded = common.load(config, settings, seed, verbosity)
+    try:
+        get_game(loaded.game).board(loaded.batch.openings.fen)
+    except InputError as error:
+        raise InputError(f"{config}: batch.openings.fen: {error}") from None
+    players = (resolve_player(loaded, name) for name in loaded.batch.players)
+    for key, path in dict.fromkeys(named for each in (loaded, *players) for named in named_files(each)):
+        if not key.startswith(_WRITTEN_FILES) and not os.path.exists(path):
+            common.warn(f"{key}: {path} does not exist")
     print(f"{common.printable(config)}: valid")
 
 

@@ -102,10 +102,18 @@ def _build(layers: list[Node], problems: Problems) -> Config:
             merged = merge(merged, speller.layer(_without_game(layer)), Shape(section=model), problems)
     merged = settle_players(merged, game, problems)
     check_sweep(merged, game, problems)
+    _check_tuned_keys(merged, speller)
     config = validate(merged, model, problems)
     problems.raise_any()
     assert config is not None
     return config
+
+
+def _check_tuned_keys(merged: Node, speller: Speller) -> None:
+    keys = merged.child("tuning", "parameters")
+    for key in keys.value if keys is not None and isinstance(keys.value, list) else ():
+        if isinstance(key.value, str):
+            speller.key_path(key.value, key, ("tuning", "parameters"))
 
 
 def _game_of(layers: list[Node], problems: Problems) -> str:

@@ -1,10 +1,11 @@
 """Keys that name a file."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import BeforeValidator, PlainSerializer
+from pydantic import BaseModel, BeforeValidator, PlainSerializer
 
 from tabiya.files import shipped_folder
 
@@ -34,6 +35,18 @@ def path_fault(text: str) -> str | None:
             "so use single quotes or forward slashes"
         )
     return None
+
+
+def named_files(value: object, path: str = "") -> Iterator[tuple[str, Path]]:
+    """Each key path within a section that names a file, with that file."""
+    if isinstance(value, Path):
+        yield path.removeprefix("."), value
+    elif isinstance(value, BaseModel):
+        for name, member in value:
+            yield from named_files(member, f"{path}.{type(value).model_fields[name].alias}")
+    elif isinstance(value, dict | tuple):
+        for step, member in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from named_files(member, f"{path}.{step}")
 
 
 def _read_path(value: object) -> object:

@@ -14,6 +14,8 @@ from tabiya.config.sources import with_ancestors
 from tabiya.config.spelling import PLAYERS, SWEEP, Speller
 from tabiya.config.validation import validate
 
+MAXIMUM_SWEPT_VALUES = 500
+
 _BATCH_RULES = (("drawRules",), ("maximumPlies",), ("randomSeed",))
 _LIMITS = tuple(("searchOptions", name) for name in LIMITS)
 _NEVER_INHERITED = (("name",), ("ioOptions", "persistence"), ("batch",), ("tuning",))
@@ -57,6 +59,9 @@ def settle_players(merged: Node, game: str, problems: Problems) -> Node:
 def check_sweep(merged: Node, game: str, problems: Problems) -> None:
     sweep = merged.child(*SWEEP)
     if sweep is None or not isinstance(sweep.value, dict):
+        return
+    if sum(len(values.value) for values in sweep.value.values()) > MAXIMUM_SWEPT_VALUES:
+        problems.add(sweep.place, SWEEP, f"a sweep may list at most {MAXIMUM_SWEPT_VALUES} values in all")
         return
     base, model = _without(merged, _NEVER_INHERITED), model_for(game)
     for key, values in sweep.value.items():

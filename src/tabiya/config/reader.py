@@ -13,6 +13,7 @@ from tabiya.errors import InputError
 MAXIMUM_BYTES = 2_000_000
 MAXIMUM_VALUES = 200_000
 """Counted with every alias written out."""
+_CHARACTERS_PER_VALUE = 50
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _CONSTANTS = {"": None, "~": None, "null": None, "true": True, "false": False}
@@ -136,7 +137,7 @@ class _Reader:
             raise InputError(f"{place}: the tag {shorten(event.tag)} is not allowed; put quotes round text")
         values_before, deepest_before = self._values, self._deepest
         self._deepest = 0
-        self._count(1, len(path), place)
+        self._count(1 + len(getattr(event, "value", "")) // _CHARACTERS_PER_VALUE, len(path), place)
         if isinstance(event, yaml.ScalarEvent):
             is_text = event.tag.endswith(":str") if event.tag else bool(event.style)
             node = Node(event.value, place) if is_text else Node(read_word(event.value), place, event.value)

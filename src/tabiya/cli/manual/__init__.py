@@ -1,0 +1,1 @@
+"""The man pages and the reference pages, generated from the commands and the models."""
