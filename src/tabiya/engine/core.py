@@ -1,0 +1,111 @@
+"""One thread's kernel: its memory, set up for a configuration, and the position that it stands at."""
+
+import ctypes
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tabiya.config.root import Config
+from tabiya.engine.results import Line
+from tabiya.engine.settings import cells, choose_grain, fill_control, fill_model
+from tabiya.engine.terms import Terms
+from tabiya.errors import InputError
+from tabiya.games import Board, Move, get_game
+from tabiya.kernel.library import Memory, load_library
+from tabiya.kernel.model import FULL_SCALE, MATE, NO_MOVE, PHASES, SCORE_LIMIT, TEXT_LENGTH, Model
+from tabiya.kernel.records import overlay
+from tabiya.kernel.search.control import MAXIMUM_PLY, Control
+
+MATE_CENTIPAWNS = 32000
+_RULED_WIN_CENTIPAWNS = 31000
+
+
+@dataclass(frozen=True)
+class Features:
+    """What the evaluation saw in a position; `terms` gives the formula."""
+
+    counts: NDArray[np.int16]
+    """For the first side, less the second, whoever is to move."""
+    phase: float
+    """1 in the opening and 0 in the end game."""
+    scaling: float
+    turn: bool
+
+
+class Core:
+    """`library`'s functions take `address` first. ``kernel/search/entries.py`` lists them."""
+
+    def __init__(self, config: Config, custom_functions: Sequence[int] = ()) -> None:
+        self.game, self.library = get_game(config.game), load_library(config.game)
+        manifest = self.library.manifest
+        self._memory = Memory(manifest["size"])
+        self.address = self._memory.address
+        self.control = overlay(Control, self.address)
+        self.model = overlay(Model, self.address + manifest["model"])
+        self.terms = Terms(config.evaluation_options, self.game, manifest["tables"])
+        self.grain = choose_grain(self.terms)
+        self.counts = cells(self.model.counts)[: self.terms.size]
+        """The counts of the last trace; the next overwrites them."""
+        fill_model(self.model, config, self.game, manifest, self.terms, self.grain)
+        fill_control(self.control, self.model, config, self.game, manifest["letters"], self.grain)
+        self.model.custom_count = len(custom_functions)
+        cells(self.model.custom_functions)[: len(custom_functions)] = custom_functions
+        self.library.prepare_tables(self.address)
+        self.stop_flag = ctypes.c_int64()
+        self.control.stop_flag = ctypes.addressof(self.stop_flag)
+        self._text = ctypes.addressof(self.model.text)  # type: ignore[arg-type]
+        self._fen: str | None = None
+        self._moves: list[Move] = []
+
+    def set_fen(self, fen: str) -> None:
+        text = fen.strip().encode("ascii", "replace")[: TEXT_LENGTH - 1] + b"\0"
+        ctypes.memmove(self._text, text, len(text))
+        self._fen, self._moves = None, []
+        if not self.library.load_position(self.address):
+            raise InputError(f"not a legal {self.game.name} position: {fen[:TEXT_LENGTH]!r}")
+        self._fen = fen
+
+    def set_board(self, board: Board) -> None:
+        """With its history. Only the new moves are made when the board continues the last one."""
+        fen = board.root().fen()
+        if fen != self._fen or board.move_stack[: len(self._moves)] != self._moves:
+            self.set_fen(fen)
+        for move in board.move_stack[len(self._moves) :]:
+            self.push(move)
+
+    def push(self, move: Move) -> None:
+        if not self.library.push_move(self.address, self.game.encode_move(move) if move else NO_MOVE):
+            raise InputError(f"move {len(self._moves) + 1} of the game, {move.uci()}, is illegal")
+        self._moves.append(move)
+
+    def pop(self) -> None:
+        self._moves.pop()
+        self.library.pop_move(self.address)
+
+    def legal_moves(self) -> list[Move]:
+        """In the configuration's static order."""
+        count = self.library.list_legal_moves(self.address)
+        return [self.game.decode_move(self.control.listed.moves[index]) for index in range(count)]
+
+    def features(self) -> Features:
+        self.library.trace_position(self.address)
+        phase, scaling = self.model.traced_phase / PHASES, self.model.traced_scale / FULL_SCALE
+        return Features(self.counts.copy(), phase, scaling, not self.library.side_to_move(self.address))
+
+    def is_quiet(self) -> bool:
+        """Whether the side to move has no check to answer and no capture that wins material."""
+        return bool(self.library.is_quiet(self.address))
+
+    def read_score(self, score: int) -> tuple[float, int | None]:
+        """A kernel score as centipawns, and as moves to mate where it is one."""
+        sign, plies = 1 if score > 0 else -1, MATE - abs(score)
+        if plies <= 2 * MAXIMUM_PLY:
+            return sign * (MATE_CENTIPAWNS - plies), sign * ((plies + 1) // 2)
+        return (score / self.grain if abs(score) <= 1.5 * SCORE_LIMIT else sign * _RULED_WIN_CENTIPAWNS), None
+
+    def read_line(self, index: int) -> Line:
+        line = self.control.lines[index]
+        codes = line.pv.moves[: line.pv.length]  # type: ignore[index]
+        return Line(tuple(map(self.game.decode_move, codes)), *self.read_score(line.score))  # type: ignore[call-overload]

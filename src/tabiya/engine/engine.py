@@ -1,0 +1,147 @@
+"""A configuration that can play."""
+
+import random
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from tabiya.config.root import Config
+from tabiya.engine.clocks import Clock
+from tabiya.engine.core import Core, Features
+from tabiya.engine.explanation import explain
+from tabiya.engine.limits import Limits
+from tabiya.engine.results import Evaluation, SearchResult
+from tabiya.engine.running import RunningSearch
+from tabiya.engine.settings import fill_frequencies
+from tabiya.games import Board, get_game
+from tabiya.kernel.library import Memory, load_library
+from tabiya.kernel.search.control import BUCKET_BYTES
+
+if TYPE_CHECKING:
+    from tabiya.books.book import Book
+    from tabiya.engine.resources import Resources
+
+_BRIEF_NODES = 100_000
+"""A search this short ends before anyone misses Ctrl-C, so it needs no thread."""
+
+
+def load_kernel(game: str) -> None:
+    """Load the game's kernel now, compiling it if this is the first start, so that no clock is charged for that."""
+    load_library(game)
+
+
+class Engine:
+    """It remembers what it learns from search to search until `new_game`, and runs one search at a time.
+
+    Books, taught moves and custom criteria come from ``resources`` if given, and otherwise from their files.
+    """
+
+    def __init__(self, config: Config, resources: "Resources | None" = None) -> None:
+        self.config, self.game, self._resources = config, get_game(config.game), resources
+        options, functions = config.search_options, self._custom_functions()
+        self._cores = [Core(config, functions) for _ in range(options.threads)]
+        self.core = self._cores[0]
+        self._table = Memory(options.transpositions.megabytes << 20 if options.transpositions else BUCKET_BYTES)
+        frequencies = self.book.move_frequencies() if options.sort_on_standard_opening_move_frequency else {}
+        for core in self._cores:
+            core.control.buckets, core.control.bucket_count = self._table.address, self._table.size // BUCKET_BYTES
+            core.control.stop_flag = self.core.control.stop_flag
+            fill_frequencies(core.control, core.library.manifest["letters"], frequencies)
+        self._running: RunningSearch | None = None
+        self._has_searched = False
+
+    def _custom_functions(self) -> list[int]:
+        if not self.config.evaluation_options.active_custom_criteria:
+            return []
+        from tabiya.engine.custom import compile_criteria
+        from tabiya.engine.resources import Resources
+
+        return compile_criteria(self.config, (self._resources or Resources.gather_sources(self.config)).sources)
+
+    @cached_property
+    def book(self) -> "Book":
+        from tabiya.books.book import Book
+
+        return Book.from_blobs(self.config, self._resources.blobs) if self._resources else Book.from_config(self.config)
+
+    def new_game(self) -> None:
+        self._end_last_search()
+        if self._has_searched:
+            self._table.clear()
+            for core in self._cores:
+                core.library.forget(core.address)
+        self._has_searched = False
+
+    def configured_limits(self, board: Board, clock: Clock | None = None) -> Limits:
+        """The configuration's limits for this move. Without a clock, it is timed as a game's first."""
+        options = self.config.search_options
+        if clock is None and options.time_control is not None:
+            clock = Clock(options.time_control)
+        depth = options.depth_for(board.turn) if clock is None or options.search_depth else None
+        return Limits(depth, options.nodes, clock.budget() if clock else None)
+
+    def search(self, board: Board, limits: Limits | None = None) -> SearchResult:
+        """The best move that a search finds, without the books."""
+        limits = limits or self.configured_limits(board)
+        if limits.nodes and limits.nodes <= _BRIEF_NODES:
+            return self._begin(board, limits).run()
+        running = self.start(board, limits)
+        try:
+            return running.wait() or running.progress()
+        finally:
+            self._end_last_search()
+
+    def choose(self, board: Board, rng: random.Random | None = None, limits: Limits | None = None) -> SearchResult:
+        """The move to play: a taught one, or else one from the books, or else the search's."""
+        found = self.book.choose(board, rng or random.Random(self.config.random_seed)) if self.book else None
+        if found is None or (limits and limits.root_moves and found.move not in limits.root_moves):
+            return self.search(board, limits)
+        return SearchResult(found.move, source=str(found.match), names=tuple(found.names))
+
+    def start(
+        self,
+        board: Board,
+        limits: Limits | None = None,
+        ponder: bool = False,
+        on_iteration: Callable[[SearchResult], None] | None = None,
+    ) -> RunningSearch:
+        """Search on another thread, which also calls ``on_iteration``. A search still running is stopped first."""
+        running = self._begin(board, limits or self.configured_limits(board), ponder, on_iteration)
+        running.run_in_background()
+        self._running = running
+        return running
+
+    def _begin(
+        self,
+        board: Board,
+        limits: Limits,
+        ponder: bool = False,
+        on_iteration: Callable[[SearchResult], None] | None = None,
+    ) -> RunningSearch:
+        self._end_last_search()
+        self._has_searched = True
+        return RunningSearch(self._cores, self.config.search_options, board, limits, ponder, on_iteration)
+
+    def _end_last_search(self) -> None:
+        running, self._running = self._running, None
+        if running is not None and not running.done:
+            running.stop()
+            running.wait()
+
+    @cached_property
+    def _inspector(self) -> Core:
+        """A core of its own, so that a position can be looked at during a search."""
+        return Core(self.config, self._custom_functions())
+
+    def evaluate(self, board: Board) -> Evaluation:
+        """The static evaluation, for the side to move, with each criterion's share."""
+        self._inspector.set_board(board)
+        return explain(self._inspector, self.game.outcome(board, self.config.draw_rules))
+
+    def features(self, fen: str) -> Features:
+        self._inspector.set_fen(fen)
+        return self._inspector.features()
+
+    def is_quiet(self, fen: str) -> bool:
+        self._inspector.set_fen(fen)
+        return self._inspector.is_quiet()

@@ -1,0 +1,47 @@
+"""Whether a search on a clock should start another iteration."""
+
+from tabiya.config.techniques import TimeManagement
+from tabiya.engine.limits import TimeBudget
+from tabiya.engine.results import SearchResult
+
+_LAST_START = 0.68
+"""An iteration begun at this share of the target ends, on average, near the target."""
+_STABLE_ITERATIONS = 6
+_USUAL_STABILITY = 4
+_USUAL_SHARE_ELSEWHERE = 0.3
+_SHALLOW_DEPTH = 5
+_LOOK_BACK = 3
+
+
+class Pacing:
+    def __init__(self, options: TimeManagement | None) -> None:
+        self._options = options
+        self._iterations: list[SearchResult] = []
+        self._share_elsewhere = _USUAL_SHARE_ELSEWHERE
+
+    def record(self, result: SearchResult, best_move_nodes: int) -> None:
+        self._iterations.append(result)
+        self._share_elsewhere = 1 - best_move_nodes / max(result.nodes, 1)
+
+    def is_enough(self, budget: TimeBudget, seconds: float, has_choice: bool) -> bool:
+        if not self._iterations or budget.target >= budget.maximum:
+            return False
+        last = self._iterations[-1]
+        is_mate_certain = last.mate is not None and last.depth >= 2 * abs(last.mate) + _SHALLOW_DEPTH
+        if is_mate_certain or (not has_choice and last.depth >= _SHALLOW_DEPTH):
+            return True
+        return seconds >= _LAST_START * budget.target * self._doubt()
+
+    def _doubt(self) -> float:
+        options, iterations = self._options, self._iterations
+        if options is None or len(iterations) < _SHALLOW_DEPTH:
+            return 1.0
+        last = iterations[-1]
+        earlier = reversed(iterations[-1 - _STABLE_ITERATIONS : -1])
+        stable = next((count for count, each in enumerate(earlier) if each.move != last.move), _STABLE_ITERATIONS)
+        fall = (iterations[-1 - _LOOK_BACK].centipawns or 0) - (last.centipawns or 0)
+        return (
+            (1 + options.stability / 100 * (_USUAL_STABILITY - stable))
+            * (1 + options.effort / 100 * (self._share_elsewhere - _USUAL_SHARE_ELSEWHERE))
+            * (1 + options.falling_score / 100 * min(max(fall, -15), 60) / 100)
+        )

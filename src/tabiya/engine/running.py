@@ -1,0 +1,196 @@
+"""One search from its start to its result, on any number of threads."""
+
+import threading
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from tabiya.config.search import MAXIMUM_DEPTH, SearchOptions
+from tabiya.engine.core import Core
+from tabiya.engine.limits import Limits
+from tabiya.engine.pacing import Pacing
+from tabiya.engine.results import Line, SearchResult
+from tabiya.engine.settings import cells
+from tabiya.errors import InputError
+from tabiya.games import Board, Move
+
+_UNLIMITED = 2**62
+_POLL_SECONDS = 0.1
+
+
+class RunningSearch:
+    """The first core leads; the others (Lazy SMP) only fill the table that they share with it."""
+
+    def __init__(
+        self,
+        cores: Sequence[Core],
+        options: SearchOptions,
+        board: Board,
+        limits: Limits,
+        ponder: bool = False,
+        on_iteration: Callable[[SearchResult], None] | None = None,
+    ) -> None:
+        self._started = time.perf_counter()
+        self._cores, self._core, self._options = cores, cores[0], options
+        self._limits, self._pondering, self._on_iteration = limits, ponder, on_iteration
+        self._pacing = Pacing(options.time_management)
+        self._timer: threading.Timer | None = None
+        self._lock, self._finished = threading.Lock(), threading.Event()
+        self._failure: BaseException | None = None
+        self._core.stop_flag.value = 0
+        self._move_count = min(self._prepare(core, board) for core in cores)
+        self._board = board
+        self._result = self._read() if self._move_count else SearchResult(None)
+
+    def _prepare(self, core: Core, board: Board) -> int:
+        control, limits = core.control, self._limits
+        core.set_board(board)
+        control.game_ply = board.ply()
+        control.node_limit = -(-limits.nodes // len(self._cores)) if limits.nodes else _UNLIMITED
+        control.line_count = max(limits.multipv, 1) if core is self._core else 1
+        control.allowed_count = 0
+        if limits.root_moves is not None:
+            allowed = {core.game.encode_move(move) for move in limits.root_moves if board.is_legal(move)}
+            if not allowed:
+                raise InputError("none of the moves to be searched is legal")
+            cells(control.allowed)[: len(allowed)] = sorted(allowed)
+            control.allowed_count = len(allowed)
+        return core.library.begin_search(core.address)
+
+    def run_in_background(self) -> None:
+        self._board = self._board.copy(stack=False)
+        threading.Thread(target=self._run_and_keep_failure, name="search", daemon=True).start()
+
+    def _run_and_keep_failure(self) -> None:
+        try:
+            self.run()
+        except BaseException as error:
+            self._failure = error
+        finally:
+            self._finished.set()
+
+    def run(self) -> SearchResult:
+        """Search on this thread, where Ctrl-C has to wait for the kernel."""
+        if self._move_count:
+            helpers = [threading.Thread(target=self._help, args=(core,), daemon=True) for core in self._cores[1:]]
+            try:
+                self._start_timer(self._started)
+                for helper in helpers:
+                    helper.start()
+                self._deepen()
+            finally:
+                self._end(helpers)
+        return self._result
+
+    def _end(self, helpers: list[threading.Thread]) -> None:
+        self.stop()
+        for helper in helpers:
+            helper.join()
+        with self._lock:
+            self._move_count = 0
+            if self._timer:
+                self._timer.cancel()
+        self._result = self._read()
+
+    def _help(self, core: Core) -> None:
+        # Starting at different depths spreads the threads over the tree.
+        core.library.deepen(core.address, 1 + self._cores.index(core) % 3, MAXIMUM_DEPTH)
+
+    def _deepen(self) -> None:
+        core, limits = self._core, self._limits
+        last = min(limits.depth or MAXIMUM_DEPTH, MAXIMUM_DEPTH)
+        has_other_limit = bool(limits.nodes or limits.time or limits.mate or self._pondering or not limits.depth)
+        first = 1 if has_other_limit or self._options.iterative_deepening else last
+        if limits.nodes and not (limits.time or limits.mate or self._on_iteration or self._pondering):
+            core.library.deepen(core.address, first, last)
+            return
+        for depth in range(first, last + 1):
+            core.library.deepen(core.address, depth, depth)
+            if core.control.stopped:
+                return
+            self._result = self._read()
+            self._pacing.record(self._result, core.control.best_move_nodes * len(self._cores))
+            if self._on_iteration:
+                self._on_iteration(self._result)
+            if self._is_enough():
+                return
+
+    def _is_enough(self) -> bool:
+        limits, mate = self._limits, self._result.mate
+        if limits.mate and mate is not None and 0 < mate <= limits.mate:
+            return True
+        if self._pondering or limits.time is None:
+            return False
+        return self._pacing.is_enough(limits.time, time.perf_counter() - self._started, self._move_count > 1)
+
+    def _start_timer(self, since: float) -> None:
+        with self._lock:
+            if self._limits.time and not self._pondering and self._move_count and not self._timer:
+                self._timer = threading.Timer(since + self._limits.time.maximum - time.perf_counter(), self.stop)
+                self._timer.daemon = True
+                self._timer.start()
+
+    def _read(self) -> SearchResult:
+        control = self._core.control
+        lines: dict[Move, Line] = {}
+        for line in map(self._core.read_line, range(control.line_count)):
+            # A search stopped within an iteration may hold one move in a new line and in an old one.
+            if line.pv:
+                lines.setdefault(line.pv[0], line)
+        return SearchResult(
+            next(iter(lines)), tuple(lines.values()), control.completed_depth, control.selective_depth, *self._effort()
+        )
+
+    def _effort(self) -> tuple[int, float]:
+        return sum(core.control.nodes for core in self._cores), time.perf_counter() - self._started
+
+    def stop(self) -> None:
+        with self._lock:
+            # Once this search is over, the flag belongs to the next.
+            if self._move_count:
+                self._core.stop_flag.value = 1
+
+    def ponderhit(self, limits: Limits | None = None) -> None:
+        """The clock starts now, and what was thought meanwhile counts towards the move's target."""
+        if limits is not None:
+            self._limits = replace(self._limits, time=limits.time)
+        self._pondering = False
+        self._start_timer(time.perf_counter())
+        if self._is_enough():
+            self.stop()
+
+    @property
+    def done(self) -> bool:
+        return self._finished.is_set()
+
+    def wait(self, timeout: float | None = None) -> SearchResult | None:
+        """None if the search is still running after ``timeout`` seconds."""
+        if timeout is None:
+            # Windows delivers Ctrl-C only between waits.
+            while not self._finished.wait(_POLL_SECONDS):
+                pass
+        elif not self._finished.wait(timeout):
+            return None
+        if self._failure:
+            raise self._failure
+        return self._result
+
+    def progress(self) -> SearchResult:
+        """The last finished iteration, with the nodes and time so far."""
+        if self.done:
+            return self._result
+        nodes, seconds = self._effort()
+        return replace(self._result, nodes=nodes, seconds=seconds)
+
+    def current_line(self) -> tuple[Move, ...]:
+        core, board, line = self._core, self._board.copy(stack=False), []
+        if self.done:
+            return ()
+        core.library.read_current_line(core.address)
+        for ply in range(core.control.current_line.length):
+            code = core.control.current_line.moves[ply]
+            if not code or not board.is_legal(move := core.game.decode_move(code)):
+                break
+            board.push(move)
+            line.append(move)
+        return tuple(line)

@@ -1,0 +1,1 @@
+"""Chess in bitboards. Bit 0 is a1 and bit 63 is h8."""

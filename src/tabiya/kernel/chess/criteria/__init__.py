@@ -1,0 +1,1 @@
+"""The criteria of the chess evaluation, a module each."""

@@ -1,0 +1,24 @@
+"""Rooks on open files."""
+
+from tabiya.kernel.chess.bitboards import PAWN, ROOK, ahead, whole_files
+from tabiya.kernel.chess.position import Position, Tables, pieces
+from tabiya.kernel.jit import inlined
+from tabiya.kernel.primitives import popcount
+from tabiya.kernel.terms import criterion, tables_of, term
+
+ROOK_FILES = criterion("rookFiles")
+_OPEN, _HALF_OPEN, _CONNECTED = tables_of(ROOK_FILES, "open", "halfOpen", "connected")
+
+
+@inlined
+def rook_files(tables: Tables, position: Position, side: int, trace: int) -> int:
+    rooks = pieces(position, side, ROOK)
+    unhindered, closed = (
+        rooks & ~whole_files(pieces(position, side, PAWN)),
+        whole_files(pieces(position, side ^ 1, PAWN)),
+    )
+    return (
+        term(tables, trace, _OPEN, popcount(unhindered & ~closed))
+        + term(tables, trace, _HALF_OPEN, popcount(unhindered & closed))
+        + term(tables, trace, _CONNECTED, rooks & ahead(side, rooks) & tables.surveys[side].by_type[ROOK] != 0)
+    )

@@ -1,0 +1,142 @@
+"""Whether one move is allowed, and whether it checks."""
+
+from tabiya.kernel.chess.bitboards import (
+    KING,
+    KNIGHT,
+    PAWN,
+    QUEEN,
+    RANK_1,
+    RANK_8,
+    ROOK,
+    advance,
+    between,
+    bishop_attacks,
+    bit,
+    line_through,
+    pawn_attacks,
+    piece_attacks,
+    rank_set,
+    rook_attacks,
+    several,
+)
+from tabiya.kernel.chess.position import (
+    LONG,
+    SHORT,
+    Position,
+    attackers,
+    diagonal_sliders,
+    is_castling,
+    is_en_passant,
+    king_square,
+    occupied,
+    origin,
+    pieces,
+    promotion,
+    straight_sliders,
+    target,
+)
+from tabiya.kernel.jit import compiled, inlined
+from tabiya.kernel.primitives import lowest, squares
+
+ALL_SQUARES = -1
+LAST_RANKS = RANK_1 | RANK_8
+
+
+@inlined
+def answers_to(king: int, checkers: int) -> int:
+    """The squares on which a man other than the king ends the check, which is all of them where there is none."""
+    if not checkers:
+        return ALL_SQUARES
+    return 0 if several(checkers) else checkers | between(king, lowest(checkers))
+
+
+@inlined
+def pawn_targets(position: Position, side: int, square: int) -> int:
+    """Pushes and captures, without en passant."""
+    single = advance(side, bit(square)) & ~occupied(position)
+    double = advance(side, single & rank_set(side, 2)) & ~occupied(position)
+    return single | double | pawn_attacks(side, square) & position.by_side[side ^ 1]
+
+
+@compiled
+def en_passant_capturers(position: Position, square: int) -> int:
+    """The pawns of the side to move that can legally take en passant on the square."""
+    side = position.side
+    king, taken, legal = king_square(position, side), bit(square ^ 8), 0
+    for pawn in squares(pawn_attacks(side ^ 1, square) & pieces(position, side, PAWN)):
+        if not attackers(position, side ^ 1, king, occupied(position) ^ bit(pawn) ^ taken ^ bit(square)) & ~taken:
+            legal |= bit(pawn)
+    return legal
+
+
+@compiled
+def _is_safe_path(position: Position, side: int, path: int) -> bool:
+    threats = 0
+    for square in squares(path):
+        threats |= attackers(position, side ^ 1, square, occupied(position))
+    return threats == 0
+
+
+@inlined
+def castling_targets(position: Position, side: int) -> int:
+    """Where the king, if it is not in check, can legally castle to."""
+    rights, home, targets = position.castling >> 2 * side, 56 * side, 0
+    if rights & SHORT and not occupied(position) & 0x60 << home and _is_safe_path(position, side, 0x60 << home):
+        targets |= bit(home + 6)
+    if rights & LONG and not occupied(position) & 0x0E << home and _is_safe_path(position, side, 0x0C << home):
+        targets |= bit(home + 2)
+    return targets
+
+
+@inlined
+def is_safe_for_king(position: Position, side: int, square: int) -> bool:
+    return not attackers(position, side ^ 1, square, occupied(position) ^ pieces(position, side, KING))
+
+
+@inlined
+def is_legal(position: Position, move: int) -> bool:
+    """Only the king's steps are left for this to test."""
+    return position.cells[origin(move)] & 7 != KING or is_safe_for_king(position, position.side, target(move))
+
+
+@compiled
+def is_candidate(position: Position, move: int) -> bool:
+    side, start, end = position.side, origin(move), bit(target(move))
+    if not position.by_side[side] & bit(start) or position.by_side[side] & end:
+        return False
+    kind, king = position.cells[start] & 7, king_square(position, side)
+    if kind == PAWN and end & LAST_RANKS:
+        if not KNIGHT <= promotion(move) <= QUEEN:
+            return False
+    elif promotion(move):
+        return False
+    if is_castling(position, move):
+        return not position.checkers and castling_targets(position, side) & end != 0
+    if is_en_passant(position, move):
+        return en_passant_capturers(position, target(move)) & bit(start) != 0
+    reach = pawn_targets(position, side, start) if kind == PAWN else piece_attacks(kind, start, occupied(position))
+    if kind != KING:
+        reach &= answers_to(king, position.checkers)
+    if position.pinned & bit(start):
+        reach &= line_through(king, start)
+    return reach & end != 0
+
+
+@compiled
+def gives_check(position: Position, move: int) -> bool:
+    side, start, end = position.side, origin(move), target(move)
+    kind = promotion(move) or position.cells[start] & 7
+    vacated = bit(start) | (bit(end ^ 8) if is_en_passant(position, move) else 0)
+    men = occupied(position) | bit(end)
+    if is_castling(position, move):
+        vacated |= bit(end + 1 if end > start else end - 2)
+        kind, end = ROOK, (start + end) >> 1
+        men |= bit(end)
+    men &= ~vacated
+    king = king_square(position, side ^ 1)
+    if (pawn_attacks(side, end) if kind == PAWN else piece_attacks(kind, end, men)) & bit(king):
+        return True
+    sliders = bishop_attacks(king, men) & diagonal_sliders(position) | rook_attacks(king, men) & straight_sliders(
+        position
+    )
+    return sliders & position.by_side[side] & ~vacated != 0

@@ -1,0 +1,148 @@
+"""Making moves, with the keys and sums that follow them."""
+
+import numpy as np
+
+from tabiya.kernel.chess.bitboards import BLACK, PAWN, ROOK, bit, pawn_attacks
+from tabiya.kernel.chess.legality import en_passant_capturers
+from tabiya.kernel.chess.position import (
+    CASTLED,
+    LONG,
+    SHORT,
+    Position,
+    Tables,
+    checking_men,
+    is_castling,
+    is_en_passant,
+    occupied,
+    origin,
+    pieces,
+    pinned_men,
+    promotion,
+    target,
+)
+from tabiya.kernel.jit import compiled, inlined
+from tabiya.kernel.model import NO_MOVE
+from tabiya.kernel.primitives import copy, squares, step
+
+EN_PASSANT_KEYS = 6
+"""``state_keys`` has one for each bit of ``Position.castling``, then one for each file."""
+STATE_KEYS = EN_PASSANT_KEYS + 8
+
+_RIGHTS_LOST = {0: LONG, 4: SHORT | LONG, 7: SHORT, 56: LONG << 2, 60: (SHORT | LONG) << 2, 63: SHORT << 2}
+_RIGHTS_KEPT = np.array([~_RIGHTS_LOST.get(square, 0) for square in range(64)], np.int8)
+
+
+@inlined
+def _toggle_keys(tables: Tables, position: Position, piece: int, square: int) -> None:
+    key = tables.square_keys[piece, square]
+    pawn_key = key if piece & 7 == PAWN else 0
+    position.key ^= key
+    position.structure_key ^= pawn_key
+    position.piece_keys[piece >> 3] ^= key ^ pawn_key
+
+
+@inlined
+def _toggle(tables: Tables, position: Position, piece: int, square: int) -> None:
+    position.by_type[0] ^= bit(square)
+    position.by_type[piece & 7] ^= bit(square)
+    position.by_side[piece >> 3] ^= bit(square)
+    _toggle_keys(tables, position, piece, square)
+
+
+@inlined
+def put(tables: Tables, position: Position, piece: int, square: int) -> None:
+    _toggle(tables, position, piece, square)
+    position.cells[square] = piece
+    position.placement += tables.placement[piece, square]
+
+
+@inlined
+def _lift(tables: Tables, position: Position, piece: int, square: int) -> None:
+    _toggle(tables, position, piece, square)
+    position.cells[square] = 0
+    position.placement -= tables.placement[piece, square]
+
+
+@inlined
+def _en_passant_key(tables: Tables, position: Position) -> int:
+    return tables.state_keys[EN_PASSANT_KEYS + (position.en_passant & 7)] if position.en_passant else 0
+
+
+@compiled
+def recompute(tables: Tables, position: Position) -> None:
+    """Work out the keys and the placement from scratch."""
+    position.key = tables.castling_keys[position.castling] ^ _en_passant_key(tables, position)
+    position.key ^= tables.side_key if position.side == BLACK else 0
+    position.structure_key = position.piece_keys[0] = position.piece_keys[1] = position.placement = 0
+    for square in squares(occupied(position)):
+        _toggle_keys(tables, position, position.cells[square], square)
+        position.placement += tables.placement[position.cells[square], square]
+
+
+@inlined
+def note_checks_and_pins(position: Position) -> None:
+    position.checkers = checking_men(position, position.side)
+    position.pinned = pinned_men(position, position.side)
+
+
+@inlined
+def _begin(tables: Tables, position: Position, move: int) -> Position:
+    after = step(position, 1)
+    copy(after, position)
+    after.key = position.key ^ tables.side_key ^ _en_passant_key(tables, position)
+    after.side = position.side ^ 1
+    after.move = move
+    after.en_passant = after.captured = 0
+    after.clock = min(position.clock + 1, 30000)
+    return after
+
+
+@compiled
+def play(tables: Tables, position: Position, move: int) -> Position:
+    side, start, end = position.side, origin(move), target(move)
+    piece, taken = position.cells[start], position.cells[end]
+    after = _begin(tables, position, move)
+    if taken:
+        _lift(tables, after, taken, end)
+        after.captured = taken & 7
+    _lift(tables, after, piece, start)
+    put(tables, after, side << 3 | promotion(move) if promotion(move) else piece, end)
+    castling = position.castling & int(_RIGHTS_KEPT[start]) & int(_RIGHTS_KEPT[end])
+    if is_en_passant(position, move):
+        _lift(tables, after, piece ^ 8, end ^ 8)
+        after.captured = PAWN
+    elif is_castling(position, move):
+        _lift(tables, after, side << 3 | ROOK, end + 1 if end > start else end - 2)
+        put(tables, after, side << 3 | ROOK, (start + end) >> 1)
+        castling |= CASTLED << side
+    after.castling = castling
+    after.key ^= tables.castling_keys[castling ^ position.castling]
+    zeroing = taken != 0 or piece & 7 == PAWN
+    after.clock = 0 if zeroing else after.clock
+    after.reversible = 0 if zeroing else position.reversible + 1
+    passes_a_pawn = (
+        piece & 7 == PAWN and start ^ end == 16 and pawn_attacks(side, end ^ 8) & pieces(after, side ^ 1, PAWN) != 0
+    )
+    if passes_a_pawn and en_passant_capturers(after, end ^ 8):
+        after.en_passant = end ^ 8
+        after.key ^= _en_passant_key(tables, after)
+    note_checks_and_pins(after)
+    if not tables.incremental:
+        recompute(tables, after)
+    return after
+
+
+@compiled
+def pass_turn(tables: Tables, position: Position) -> Position:
+    after = _begin(tables, position, NO_MOVE)
+    after.reversible = 0
+    after.pinned = pinned_men(after, after.side)
+    return after
+
+
+@inlined
+def key_after(tables: Tables, position: Position, move: int) -> int:
+    start, end = origin(move), target(move)
+    piece = position.cells[start]
+    moved = tables.square_keys[piece, start] ^ tables.square_keys[piece, end]
+    return position.key ^ tables.side_key ^ moved ^ tables.square_keys[position.cells[end], end]

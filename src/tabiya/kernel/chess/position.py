@@ -1,0 +1,189 @@
+"""A chess position, and the questions that are asked of one."""
+
+from typing import Annotated
+
+from tabiya.kernel.chess.bitboards import (
+    BISHOP,
+    BLACK,
+    DARK_SQUARES,
+    KING,
+    KNIGHT,
+    PAWN,
+    QUEEN,
+    ROOK,
+    WHITE,
+    between,
+    bishop_attacks,
+    bishop_lines,
+    king_attacks,
+    knight_attacks,
+    pawn_attacks,
+    rook_attacks,
+    rook_lines,
+    several,
+)
+from tabiya.kernel.jit import inlined
+from tabiya.kernel.model import PIECE_CODES, Header, Model
+from tabiya.kernel.primitives import lowest, squares
+from tabiya.kernel.records import I8, Cells, Record
+
+SHORT, LONG, CASTLED = 1, 2, 16
+"""Bits of ``Position.castling``: a right is ``SHORT << 2 * side``, and having castled is ``CASTLED << side``."""
+PAWN_ENTRIES = 1 << 14
+
+
+class Position(Header):
+    by_type: Annotated[Cells[int], 7]
+    """Index 0 holds every man."""
+    by_side: Annotated[Cells[int], 2]
+    checkers: int
+    pinned: int
+    """Of the side to move."""
+    placement: int
+    """The packed score of material and piece-square values, for White."""
+    cells: Annotated[Cells[I8], 64]
+    castling: I8
+    en_passant: I8
+    """Where a legal capture would land, or 0."""
+
+
+class Survey(Record):
+    """What one side attacks, worked out once for all criteria."""
+
+    by_type: Annotated[Cells[int], 7]
+    """Index 0 holds every attacked square."""
+    twice: int
+
+
+class PawnEntry(Record):
+    key: int
+    score: int
+    passed: int
+
+
+class Tables(Model):
+    placement: Annotated[Cells[int], PIECE_CODES, 64]
+    castling_keys: Annotated[Cells[int], 64]
+    surveys: Annotated[Cells[Survey], 2]
+    attacks_from: Annotated[Cells[int], 64]
+    pawn_entries: Annotated[Cells[PawnEntry], PAWN_ENTRIES]
+    """The scores that depend only on pawns and kings."""
+
+
+@inlined
+def origin(move: int) -> int:
+    return move & 63
+
+
+@inlined
+def target(move: int) -> int:
+    return move >> 6 & 63
+
+
+@inlined
+def promotion(move: int) -> int:
+    return move >> 12
+
+
+@inlined
+def piece_at(position: Position, square: int) -> int:
+    return position.cells[square]
+
+
+@inlined
+def occupied(position: Position) -> int:
+    return position.by_type[0]
+
+
+@inlined
+def pieces(position: Position, side: int, kind: int) -> int:
+    return position.by_type[kind] & position.by_side[side]
+
+
+@inlined
+def king_square(position: Position, side: int) -> int:
+    return lowest(pieces(position, side, KING))
+
+
+@inlined
+def officers(position: Position, side: int) -> int:
+    """The side's knights, bishops, rooks and queens."""
+    return position.by_side[side] & ~(position.by_type[PAWN] | position.by_type[KING])
+
+
+@inlined
+def diagonal_sliders(position: Position) -> int:
+    return position.by_type[BISHOP] | position.by_type[QUEEN]
+
+
+@inlined
+def straight_sliders(position: Position) -> int:
+    return position.by_type[ROOK] | position.by_type[QUEEN]
+
+
+@inlined
+def attackers(position: Position, side: int, square: int, men: int) -> int:
+    """The side's men that attack the square, were ``men`` the occupied squares."""
+    return position.by_side[side] & (
+        pawn_attacks(side ^ 1, square) & position.by_type[PAWN]
+        | knight_attacks(square) & position.by_type[KNIGHT]
+        | king_attacks(square) & position.by_type[KING]
+        | bishop_attacks(square, men) & diagonal_sliders(position)
+        | rook_attacks(square, men) & straight_sliders(position)
+    )
+
+
+@inlined
+def pinned_men(position: Position, side: int) -> int:
+    king = king_square(position, side)
+    snipers = bishop_lines(king) & diagonal_sliders(position) | rook_lines(king) & straight_sliders(position)
+    pinned = 0
+    for sniper in squares(snipers & position.by_side[side ^ 1]):
+        blockers = between(king, sniper) & occupied(position)
+        pinned |= 0 if several(blockers) else blockers
+    return pinned & position.by_side[side]
+
+
+@inlined
+def checking_men(position: Position, side: int) -> int:
+    """The men that check the side's king."""
+    return attackers(position, side ^ 1, king_square(position, side), occupied(position))
+
+
+@inlined
+def in_check(position: Position) -> bool:
+    return position.checkers != 0
+
+
+@inlined
+def is_en_passant(position: Position, move: int) -> bool:
+    return target(move) == position.en_passant != 0 and position.cells[origin(move)] & 7 == PAWN
+
+
+@inlined
+def is_castling(position: Position, move: int) -> bool:
+    return position.cells[origin(move)] & 7 == KING and abs(target(move) - origin(move)) == 2
+
+
+@inlined
+def victim(position: Position, move: int) -> int:
+    return PAWN if is_en_passant(position, move) else position.cells[target(move)] & 7
+
+
+@inlined
+def is_noisy(position: Position, move: int) -> bool:
+    return victim(position, move) != 0 or promotion(move) == QUEEN
+
+
+@inlined
+def can_pass(position: Position) -> bool:
+    return officers(position, position.side) != 0
+
+
+@inlined
+def is_dead(position: Position) -> bool:
+    if position.by_type[PAWN] | straight_sliders(position):
+        return False
+    if position.by_type[KNIGHT]:
+        return not several(officers(position, WHITE) | officers(position, BLACK))
+    return not (position.by_type[BISHOP] & DARK_SQUARES and position.by_type[BISHOP] & ~DARK_SQUARES)

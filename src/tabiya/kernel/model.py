@@ -1,0 +1,78 @@
+"""The records that every game's rules share with Python and with the search."""
+
+from typing import Annotated
+
+from tabiya.kernel.records import I8, I16, Cells, Record
+
+FIRST, SECOND = 0, 1
+"""The sides: White or Red, and Black. A piece's code is ``side << 3 | type``, where type 0 is no piece."""
+PIECE_CODES = 16
+MAXIMUM_SQUARES = 96
+MAXIMUM_MOVES = 320
+MAXIMUM_TERMS = 2048
+MAXIMUM_CUSTOM_CRITERIA = 8
+CUSTOM_VALUE_LIMIT = 1000
+TEXT_LENGTH = 160
+NO_MOVE = 0
+PHASES = 696
+"""The phase of the opening position; 0 is the end game. It is 29 times 24, so both measures of phase are exact."""
+FULL_SCALE = 1024
+
+MATE = 1 << 29
+SCORE_LIMIT = 1 << 28
+"""No evaluation is beyond this."""
+
+NOISY, QUIET = 1, 2
+"""Kinds of move, to be joined by ``|``. Captures and promotions to a queen are noisy."""
+
+
+class Header(Record):
+    """The start of every game's ``Position``."""
+
+    key: int
+    structure_key: int
+    """Of the men that change slowly, such as pawns."""
+    piece_keys: Annotated[Cells[int], 2]
+    """Of each side's other men."""
+    clock: I16
+    """Plies towards the move-count draw."""
+    reversible: I16
+    """How many earlier positions this one might repeat. They are the ones before it in memory."""
+    move: I16
+    """The move that led here; `NO_MOVE` after a pass or at the start."""
+    captured: I8
+    """The type of piece that it took."""
+    side: I8
+
+
+class Model(Record):
+    """The start of every game's ``Tables``: the configuration as numbers, and the trace of an evaluation."""
+
+    criteria: int
+    """A bit for each criterion with a weight."""
+    incremental: bool
+    phase_by_men: bool
+    scaling_on: bool
+    scaling: Annotated[Cells[I16], 13]
+    """The fields of ``endGameScaling``, in their order, as parts of `FULL_SCALE`."""
+    piece_values: Annotated[Cells[int], 8]
+    """Middle-game rank values by type, in the units of scores."""
+    custom_count: int
+    custom_functions: Annotated[Cells[int], MAXIMUM_CUSTOM_CRITERIA]
+    side_key: int
+    state_keys: Annotated[Cells[int], 16]
+    """For castling, en passant and the like."""
+    square_keys: Annotated[Cells[int], PIECE_CODES, MAXIMUM_SQUARES]
+    weights: Annotated[Cells[int], MAXIMUM_TERMS]
+    """Each term's score, packed as ``(middle << 32) + end``."""
+    counts: Annotated[Cells[I16], MAXIMUM_TERMS]
+    """The trace: how often each term applies to the first side, less the second."""
+    traced_phase: int
+    traced_scale: int
+    text: Annotated[Cells[I8], TEXT_LENGTH]
+    """A FEN to be loaded, ending in a zero."""
+
+
+class MoveList(Record):
+    count: int
+    moves: Annotated[Cells[int], MAXIMUM_MOVES]

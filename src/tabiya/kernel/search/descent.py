@@ -1,0 +1,20 @@
+"""Going down one ply."""
+
+from tabiya.kernel.jit import inlined
+from tabiya.kernel.search.histories import arrival
+from tabiya.kernel.search.rules import key_after, pass_turn, play
+from tabiya.kernel.search.state import Node, Search, open_child, position_of
+from tabiya.kernel.search.transpositions import prefetch_entry
+
+
+@inlined
+def child_after(search: Search, node: Node, move: int) -> Node:
+    position = position_of(node)
+    prefetch_entry(search, key_after(search.tables, position, move))
+    return open_child(node, play(search.tables, position, move), arrival(position, move))
+
+
+@inlined
+def child_after_pass(search: Search, node: Node) -> Node:
+    prefetch_entry(search, position_of(node).key ^ search.tables.side_key)
+    return open_child(node, pass_turn(search.tables, position_of(node)), 0)

@@ -1,0 +1,64 @@
+"""The ends of a game, as the search meets them."""
+
+from tabiya.kernel.jit import compiled, inlined
+from tabiya.kernel.primitives import step
+from tabiya.kernel.search import control
+from tabiya.kernel.search.events import GAME_OVER, REPETITION
+from tabiya.kernel.search.rules import STALEMATE_LOSES, Position, has_move, in_check, is_dead, repetition_verdict
+from tabiya.kernel.search.state import DECIDED, UNKNOWN, Node, Search, mated_at, position_of, settle
+
+RULED_WIN = DECIDED - 1
+"""A win by repetition depends on the line that led to it, so it is no mate, and the table never holds it."""
+
+
+@inlined
+def _repeated_since(position: Position, occurrences: int) -> int:
+    """How many plies back lies the first of this many occurrences of the position, or 0."""
+    for plies in range(4, position.reversible + 1, 2):
+        if step(position, -plies).key == position.key:
+            occurrences -= 1
+            if occurrences == 1:
+                return plies
+    return 0
+
+
+@inlined
+def _draw_score(search: Search, node: Node) -> int:
+    return -search.settings.draw_score if node.ply & 1 else search.settings.draw_score
+
+
+@compiled
+def score_without_moves(search: Search, node: Node) -> int:
+    loses = STALEMATE_LOSES or in_check(position_of(node))
+    return settle(search, node, GAME_OVER, mated_at(node.ply) if loses else _draw_score(search, node))
+
+
+@compiled
+def score_by_rule(search: Search, node: Node) -> int:
+    """The score where repetition, the move count or the material ends the game, or else `UNKNOWN`."""
+    position, settings = position_of(node), search.settings
+    plies = _repeated_since(position, 2 if settings.trap_repeated_positions else settings.derived.repetitions)
+    if plies:
+        verdict = repetition_verdict(search.tables, position, plies)
+        return settle(search, node, REPETITION, verdict * RULED_WIN if verdict else _draw_score(search, node))
+    if position.clock >= settings.derived.reversible_plies or is_dead(position):
+        if not has_move(position):
+            return score_without_moves(search, node)
+        return settle(search, node, GAME_OVER, _draw_score(search, node))
+    return UNKNOWN
+
+
+@compiled
+def standing(search: Search, position: Position) -> int:
+    """How the game itself stands, as one of the constants in `control`."""
+    if not has_move(position):
+        return control.CHECKMATE if in_check(position) else control.STALEMATE
+    plies = _repeated_since(position, search.settings.derived.repetitions)
+    if plies:
+        verdict = repetition_verdict(search.tables, position, plies)
+        return (
+            control.REPETITION_WON if verdict > 0 else control.REPETITION_LOST if verdict else control.REPETITION_DRAWN
+        )
+    if position.clock >= search.settings.derived.reversible_plies:
+        return control.MOVE_COUNT
+    return control.DEAD_POSITION if is_dead(position) else control.ONGOING

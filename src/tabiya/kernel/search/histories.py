@@ -1,0 +1,121 @@
+"""What cutoffs teach about moves: killers, and the plain, continuation and capture histories."""
+
+from tabiya.kernel.jit import compiled, inlined
+from tabiya.kernel.primitives import divide, step
+from tabiya.kernel.search import events
+from tabiya.kernel.search.rules import SQUARES, Position, is_noisy, origin, piece_at, target, victim
+from tabiya.kernel.search.settings import ABSENT, History
+from tabiya.kernel.search.state import Node, Search, position_of
+
+HISTORY_LIMIT = 16384
+_KILLER_LIMIT = 1 << 18
+
+
+@inlined
+def arrival(position: Position, move: int) -> int:
+    """The moving piece and where it lands, as one index."""
+    return piece_at(position, origin(move)) * SQUARES + target(move)
+
+
+@inlined
+def killer_cutoffs(search: Search, position: Position, move: int) -> int:
+    killer = search.experience.killers[arrival(position, move), origin(move)]
+    return (
+        killer.cutoffs if abs(search.game_ply - killer.last_ply) <= 2 * search.settings.retire_killer_moves_after else 0
+    )
+
+
+@inlined
+def quiet_history(search: Search, node: Node, move: int) -> int:
+    """A history that is switched off stays at 0."""
+    position, experience = position_of(node), search.experience
+    score = 0 + experience.history[position.side, origin(move), target(move)]
+    if search.settings.continuation_history.on:
+        index = arrival(position, move)
+        score += experience.continuations[node.arrival, index] + experience.continuations[step(node, -1).arrival, index]
+        score += experience.continuations[step(node, -3).arrival, index] >> 1
+    return score
+
+
+@inlined
+def capture_history(search: Search, position: Position, move: int) -> int:
+    return search.experience.captures[arrival(position, move), victim(position, move)]
+
+
+@inlined
+def _change(options: History, depth: int, succeeded: bool) -> int:
+    size = min(
+        (options.bonus_per_ply if succeeded else options.penalty_per_ply) * (2 * depth - 1) >> 1, options.maximum_change
+    )
+    return size if succeeded else -size
+
+
+@inlined
+def _nudged(entry: int, change: int) -> int:
+    """The nearer an entry is to the limit, the less it moves towards it."""
+    return entry + change - divide(entry * abs(change), HISTORY_LIMIT)
+
+
+@inlined
+def _nudge_continuation(search: Search, earlier: int, index: int, change: int) -> None:
+    if earlier:
+        search.experience.continuations[earlier, index] = _nudged(
+            search.experience.continuations[earlier, index], change
+        )
+
+
+@compiled
+def learn_move(search: Search, node: Node, move: int, depth: int, succeeded: bool) -> None:
+    position, settings, experience = position_of(node), search.settings, search.experience
+    index = arrival(position, move)
+    if is_noisy(position, move):
+        if settings.capture_history.on:
+            search.counters[events.CAPTURE_HISTORY] += 1
+            change, taken = _change(settings.capture_history, depth, succeeded), victim(position, move)
+            experience.captures[index, taken] = _nudged(experience.captures[index, taken], change)
+        return
+    if settings.history_heuristic.on:
+        search.counters[events.HISTORY] += 1
+        change, start, end = _change(settings.history_heuristic, depth, succeeded), origin(move), target(move)
+        experience.history[position.side, start, end] = _nudged(experience.history[position.side, start, end], change)
+    if settings.continuation_history.on:
+        search.counters[events.CONTINUATION_HISTORY] += 1
+        change = _change(settings.continuation_history, depth, succeeded)
+        _nudge_continuation(search, node.arrival, index, change)
+        _nudge_continuation(search, step(node, -1).arrival, index, change)
+        _nudge_continuation(search, step(node, -3).arrival, index, divide(change, 2))
+
+
+@inlined
+def _record_killer(search: Search, node: Node, move: int) -> None:
+    position = position_of(node)
+    if search.settings.retire_killer_moves_after != ABSENT:
+        search.counters[events.KILLER] += 1
+        killer = search.experience.killers[arrival(position, move), origin(move)]
+        killer.cutoffs = min(killer_cutoffs(search, position, move) + 1, _KILLER_LIMIT)
+        killer.last_ply = search.game_ply
+    if search.settings.ply_killers and node.killers[0] != move:
+        search.counters[events.PLY_KILLER] += 1
+        node.killers[1] = node.killers[0]
+        node.killers[0] = move
+
+
+@compiled
+def learn_from_cutoff(search: Search, node: Node) -> None:
+    """Rewards the best move, and marks down those tried before it; quiet ones only if it is quiet too."""
+    position = position_of(node)
+    is_quiet = not is_noisy(position, node.best_move)
+    if is_quiet:
+        _record_killer(search, node, node.best_move)
+    learn_move(search, node, node.best_move, node.depth, True)
+    for index in range(node.failure_count):
+        if is_quiet or is_noisy(position, node.failures[index]):
+            learn_move(search, node, node.failures[index], node.depth, False)
+
+
+@inlined
+def learn_from_failure(search: Search, node: Node) -> None:
+    """Where a cutoff was expected and nothing worked, the opponent's last quiet move was better than thought."""
+    position = position_of(node)
+    if node.expects_cutoff and node.arrival and not position.captured:
+        learn_move(search, step(node, -1), position.move, node.depth, True)

@@ -1,0 +1,90 @@
+"""Techniques that skip a move, or search it less deeply, once the node has some score to fall back on."""
+
+from tabiya.kernel.jit import inlined
+from tabiya.kernel.primitives import divide, step
+from tabiya.kernel.search import events
+from tabiya.kernel.search.control import TABLE_SIZE
+from tabiya.kernel.search.picker import is_known_sound
+from tabiya.kernel.search.rules import can_pass, gives_check, in_check, is_noisy, material_gain, wins_exchange
+from tabiya.kernel.search.state import DECIDED, UNKNOWN, Node, Search, is_mate_score, note, position_of
+
+_HUNDREDTHS = 100
+_HISTORY_UNIT = 8192
+
+
+@inlined
+def _base_reduction(search: Search, node: Node) -> int:
+    """In hundredths of a ply; 0 without `lateMoveReductions`."""
+    return search.reductions[min(node.depth, TABLE_SIZE - 1), min(node.move_count, TABLE_SIZE - 1)]
+
+
+@inlined
+def _history_relief(search: Search, node: Node) -> int:
+    return divide(node.history * search.settings.late_move_reductions.history_relief, _HISTORY_UNIT)
+
+
+@inlined
+def _is_too_late(search: Search, node: Node) -> bool:
+    options = search.settings.late_move_pruning
+    allowance = options.base + divide(options.growth * node.depth * node.depth, _HUNDREDTHS)
+    return options.on and node.move_count > (allowance if node.improving else allowance >> 1)
+
+
+@inlined
+def _is_futile(search: Search, node: Node, move: int, depth: int) -> bool:
+    options, position = search.settings.futility_pruning, position_of(node)
+    if not options.on or depth > options.maximum_depth or node.evaluation == UNKNOWN or is_mate_score(node.alpha):
+        return False
+    gain = material_gain(search.tables, position, move) + options.margin + options.margin_per_ply * depth
+    return node.evaluation + gain <= node.alpha and not gives_check(position, move)
+
+
+@inlined
+def _loses_too_much(search: Search, node: Node, move: int, depth: int, is_quiet: bool) -> bool:
+    options = search.settings.static_exchange_pruning
+    if not options.on or depth > options.maximum_depth or is_known_sound(node):
+        return False
+    allowance = options.quiet_margin * depth * depth if is_quiet else options.capture_margin * node.depth
+    return not wins_exchange(search.tables, position_of(node), move, -allowance)
+
+
+@inlined
+def _reason_to_skip(search: Search, node: Node, move: int) -> int:
+    """An event, or 0."""
+    is_quiet, history = not is_noisy(position_of(node), move), search.settings.history_pruning
+    if is_quiet and _is_too_late(search, node):
+        node.skips_quiets = True
+        return events.LATE_MOVE_PRUNING
+    # A late move is judged by the depth that it would really be searched to.
+    reduction = _base_reduction(search, node) - _history_relief(search, node) if is_quiet else 0
+    depth = max(node.depth - max(divide(reduction, _HUNDREDTHS), 0), 0)
+    keeps_failing = node.history < -history.threshold_per_ply * node.depth
+    if is_quiet and history.on and depth <= history.maximum_depth and keeps_failing:
+        return events.HISTORY_PRUNING
+    if is_quiet and _is_futile(search, node, move, depth):
+        return events.FUTILITY
+    return events.EXCHANGE_PRUNING if _loses_too_much(search, node, move, max(depth - 1, 0), is_quiet) else 0
+
+
+@inlined
+def skips_move(search: Search, node: Node, move: int) -> bool:
+    if not search.settings.derived.prunes_moves or node.best_score <= -DECIDED or not can_pass(position_of(node)):
+        return False
+    if reason := _reason_to_skip(search, node, move):
+        note(search, node, reason, move, 0)
+    return reason != 0
+
+
+@inlined
+def late_move_reduction(search: Search, node: Node, move: int, depth: int) -> int:
+    """Plies to take from ``depth``, once the move has been made."""
+    options, position = search.settings.late_move_reductions, position_of(node)
+    if not options.on or node.depth < options.minimum_depth or node.move_count <= 1 + node.is_principal:
+        return 0
+    reduction = _base_reduction(search, node) - _history_relief(search, node)
+    reduction -= options.capture_relief if is_noisy(position, move) else 0
+    reduction -= options.check_relief if in_check(position_of(step(node, 1))) else 0
+    reduction -= options.principal_relief if node.was_principal else 0
+    reduction += options.cut_node_penalty if node.expects_cutoff else 0
+    reduction += 0 if node.improving else options.worsening_penalty
+    return max(min(divide(reduction, _HUNDREDTHS), depth - 1), 0)

@@ -1,0 +1,191 @@
+"""The search of one position, as a list of steps."""
+
+from tabiya.kernel.jit import defines, inlined
+from tabiya.kernel.model import NO_MOVE
+from tabiya.kernel.primitives import step
+from tabiya.kernel.search import events
+from tabiya.kernel.search.beal import search_horizon
+from tabiya.kernel.search.control import MAXIMUM_PLY
+from tabiya.kernel.search.descent import child_after
+from tabiya.kernel.search.endings import score_by_rule, score_without_moves
+from tabiya.kernel.search.estimates import assess, learn_error
+from tabiya.kernel.search.extensions import (
+    evades_check,
+    examine_table_move,
+    extend_forced_node,
+    extend_node,
+    may_be_singular,
+    move_extension,
+)
+from tabiya.kernel.search.histories import capture_history, learn_from_cutoff, learn_from_failure, quiet_history
+from tabiya.kernel.search.move_pruning import late_move_reduction, skips_move
+from tabiya.kernel.search.node_pruning import mate_distance, prune_node, reduce_unknown_node
+from tabiya.kernel.search.picker import count_saved_generation, next_move, start_picking
+from tabiya.kernel.search.root import lead_with_last_best, record_root_move, select_root_move
+from tabiya.kernel.search.rules import in_check, is_noisy
+from tabiya.kernel.search.settings import MINIMAX, PRINCIPAL_VARIATION
+from tabiya.kernel.search.state import (
+    EXACT,
+    INFINITE,
+    LOWER,
+    REMEMBERED_MOVES,
+    UNKNOWN,
+    UPPER,
+    Node,
+    Search,
+    count_node,
+    enter,
+    extend_line,
+    leave,
+    note,
+    position_of,
+    search_node,
+)
+from tabiya.kernel.search.transpositions import probe, store
+
+
+@inlined
+def _search_late_move(search: Search, node: Node, child: Node, move: int, depth: int) -> int:
+    """A move after the first is expected to fail, so it is tried cheaply, and again in full only if it does not."""
+    scouts = search.settings.algorithm == PRINCIPAL_VARIATION
+    alpha, beta = node.alpha, node.alpha + 1 if scouts else node.beta
+    if reduction := late_move_reduction(search, node, move, depth):
+        note(search, node, events.LATE_MOVE_REDUCTION, move, -reduction)
+        child.expects_cutoff = True
+        score = -search_node(search, child, -alpha - 1, -alpha, depth - reduction)
+        if score <= alpha:
+            return score
+        note(search, node, events.VERIFIED_REDUCTION, move, 0)
+        depth += score > node.best_score + search.settings.late_move_reductions.deeper_margin and reduction > 1
+        child.expects_cutoff = not node.expects_cutoff
+    score = -search_node(search, child, -beta, -alpha, depth)
+    if score > alpha and beta < node.beta and (score < node.beta or node.ply == 0):
+        note(search, node, events.WIDENED_WINDOW, move, 0)
+        child.is_principal, child.expects_cutoff = node.is_principal, False
+        score = -search_node(search, child, -node.beta, -alpha, depth)
+    return score
+
+
+@inlined
+def _search_move(search: Search, node: Node, move: int) -> int:
+    extension = move_extension(search, node, move)
+    child, depth = child_after(search, node, move), node.depth - 1 + extension
+    child.extended += max(extension, 0)
+    child.on_refutation = search.settings.refutation_table and (
+        node.ply == 0 or _follows_refutation(search, node, move)
+    )
+    if node.move_count > 1 and search.settings.algorithm != MINIMAX:
+        return _search_late_move(search, node, child, move, depth)
+    child.is_principal = node.is_principal
+    child.expects_cutoff &= not node.is_principal
+    if search.settings.algorithm == MINIMAX:
+        return -search_node(search, child, -INFINITE, INFINITE, depth)
+    return -search_node(search, child, -node.beta, -node.alpha, depth)
+
+
+@inlined
+def _follows_refutation(search: Search, node: Node, move: int) -> bool:
+    return node.on_refutation and search.refutations[search.root_index].moves[node.ply - 1] == move
+
+
+@inlined
+def _accept_score(search: Search, node: Node, move: int, score: int) -> None:
+    if score > node.best_score:
+        node.best_score = score
+        if score > node.alpha or search.settings.refutation_table:
+            extend_line(node, move)
+        if score > node.alpha:
+            node.alpha, node.best_move = score, move
+            return
+    if node.failure_count < REMEMBERED_MOVES:
+        node.failures[node.failure_count] = move
+        node.failure_count += 1
+
+
+@inlined
+def _search_moves(search: Search, node: Node) -> None:
+    position = position_of(node)
+    node.best_score, node.best_move = -INFINITE, NO_MOVE
+    node.move_count = node.failure_count = 0
+    start_picking(search, node)
+    while node.alpha < node.beta and (move := next_move(search, node)):
+        if node.ply == 0 and not select_root_move(search, move):
+            continue
+        node.move_count += 1
+        is_capture = is_noisy(position, move)
+        node.history = capture_history(search, position, move) if is_capture else quiet_history(search, node, move)
+        if node.ply > 0 and skips_move(search, node, move):
+            continue
+        nodes_before = search.nodes
+        score = _search_move(search, node, move)
+        if search.stopped:
+            return
+        _accept_score(search, node, move, score)
+        if node.ply == 0:
+            record_root_move(search, node, score, search.nodes - nodes_before)
+
+
+@inlined
+def _conclude(search: Search, node: Node) -> int:
+    if search.stopped:
+        return 0
+    if node.move_count == 0:
+        return node.alpha if node.excluded else score_without_moves(search, node)
+    bound = LOWER if node.best_score >= node.beta else EXACT if node.best_move else UPPER
+    if bound == LOWER:
+        note(search, node, events.CUTOFF, node.best_move, 0)
+        search.counters[events.FIRST_MOVE_CUTOFF] += node.move_count == 1
+        count_saved_generation(search, node)
+        learn_from_cutoff(search, node)
+    elif bound == UPPER and not node.excluded:
+        learn_from_failure(search, node)
+    if not node.excluded and (node.ply > 0 or (search.line_index == 0 and not search.allowed_count)):
+        learn_error(search, node, bound)
+        store(search, node, node.depth, node.best_score, bound, node.best_move)
+    return node.best_score
+
+
+@inlined
+def _settle_early(search: Search, node: Node) -> int:
+    """The steps that may give a score before any move is searched, or `UNKNOWN`."""
+    if (score := score_by_rule(search, node)) != UNKNOWN:
+        return score
+    if (score := mate_distance(search, node)) != UNKNOWN:
+        return score
+    if (score := probe(search, node)) != UNKNOWN:
+        return score
+    assess(search, node)
+    if (score := prune_node(search, node, in_check(position_of(node)))) != UNKNOWN:
+        return score
+    reduce_unknown_node(search, node)
+    extend_forced_node(search, node)
+    return examine_table_move(search, node) if may_be_singular(search, node) else UNKNOWN
+
+
+@inlined
+def _visit(search: Search, node: Node) -> int:
+    if not count_node(search, node):
+        return 0
+    node.singularity = step(node, 1).killers[0] = step(node, 1).killers[1] = 0
+    if node.ply == 0:
+        probe(search, node)
+        lead_with_last_best(search, node)
+        assess(search, node)
+    elif (score := _settle_early(search, node)) != UNKNOWN:
+        return score
+    _search_moves(search, node)
+    return _conclude(search, node)
+
+
+@defines(search_node)
+def _search_node(search: Search, node: Node, alpha: int, beta: int, depth: int) -> int:
+    is_evading, extended = evades_check(search, node), node.extended
+    if (depth <= 0 and not is_evading) or node.ply >= MAXIMUM_PLY - 1:
+        return search_horizon(search, node, alpha, beta)
+    enter(search, node, events.ENTER, alpha, beta, max(depth, 0))
+    if is_evading:
+        extend_node(search, node, events.CHECK_EVASION)
+    score = _visit(search, node)
+    # The parent may search this node again.
+    node.extended = extended
+    return leave(search, node, score)

@@ -1,0 +1,122 @@
+"""Techniques that may end a node before any of its moves is searched in full. Each gives a score or `UNKNOWN`."""
+
+from tabiya.kernel.jit import compiled, inlined
+from tabiya.kernel.model import NOISY
+from tabiya.kernel.search import events
+from tabiya.kernel.search.descent import child_after, child_after_pass
+from tabiya.kernel.search.ordering import take_best
+from tabiya.kernel.search.picker import list_moves
+from tabiya.kernel.search.quiescence import search_captures
+from tabiya.kernel.search.rules import can_pass, is_legal, wins_exchange
+from tabiya.kernel.search.state import (
+    LOWER,
+    UNKNOWN,
+    Node,
+    Search,
+    is_mate_score,
+    mated_at,
+    note,
+    position_of,
+    resume,
+    search_node,
+    settle,
+    suspend,
+)
+from tabiya.kernel.search.transpositions import store
+
+_MOST_PLIES_FOR_A_LEAD = 3
+
+
+@inlined
+def mate_distance(search: Search, node: Node) -> int:
+    if search.settings.mate_distance_pruning:
+        node.alpha, node.beta = max(node.alpha, mated_at(node.ply)), min(node.beta, -mated_at(node.ply + 1))
+        if node.alpha >= node.beta:
+            return settle(search, node, events.MATE_DISTANCE, node.alpha)
+    return UNKNOWN
+
+
+@inlined
+def _reverse_futility(search: Search, node: Node) -> int:
+    options = search.settings.reverse_futility
+    if not options.on or node.depth > options.maximum_depth:
+        return UNKNOWN
+    margin = options.margin_per_ply * node.depth - (options.improving_margin if node.improving else 0)
+    if node.estimate - max(margin, 0) < node.beta:
+        return UNKNOWN
+    return settle(search, node, events.REVERSE_FUTILITY, (node.estimate + node.beta) >> 1)
+
+
+@inlined
+def _razoring(search: Search, node: Node) -> int:
+    options, alpha = search.settings.razoring, node.alpha
+    if not options.on or node.depth > options.maximum_depth or is_mate_score(alpha):
+        return UNKNOWN
+    if node.estimate + options.margin_per_ply * node.depth > alpha:
+        return UNKNOWN
+    suspend(node)
+    score = search_captures(search, node, alpha, alpha + 1)
+    resume(node)
+    return settle(search, node, events.RAZORING, score) if score <= alpha else UNKNOWN
+
+
+@inlined
+def _null_move(search: Search, node: Node) -> int:
+    options, adaptive = search.settings.null_move, search.settings.adaptive_null_move
+    if not options.on or node.depth < options.minimum_depth or not node.arrival or not can_pass(position_of(node)):
+        return UNKNOWN
+    reduction = options.reduction
+    if adaptive.on:
+        if min(node.estimate, node.evaluation + adaptive.margin_per_ply) < node.beta:
+            return UNKNOWN
+        lead = min((node.estimate - node.beta) // max(adaptive.margin_per_ply, 1), _MOST_PLIES_FOR_A_LEAD)
+        reduction += node.depth // adaptive.depth_divisor + lead
+        search.counters[events.ADAPTIVE_NULL_MOVE] += 1
+    score = -search_node(search, child_after_pass(search, node), -node.beta, 1 - node.beta, node.depth - 1 - reduction)
+    if score < node.beta or search.stopped:
+        return UNKNOWN
+    return settle(search, node, events.NULL_MOVE, node.beta if is_mate_score(score) else score)
+
+
+@compiled
+def _prob_cut(search: Search, node: Node) -> int:
+    options, position = search.settings.prob_cut, position_of(node)
+    bar, depth = node.beta + options.margin, node.depth - 1 - options.reduction
+    if node.table_bound and node.table_depth > depth and node.table_score < bar:
+        return UNKNOWN
+    list_moves(search, node, NOISY, True)
+    while not search.stopped and (move := take_best(node)):
+        if is_legal(position, move) and wins_exchange(search.tables, position, move, bar - node.evaluation):
+            child = child_after(search, node, move)
+            score = -search_captures(search, child, -bar, 1 - bar)
+            if score >= bar and depth > 0:
+                score = -search_node(search, child, -bar, 1 - bar, depth)
+            if score >= bar and not search.stopped:
+                store(search, node, max(depth, 0) + 1, score, LOWER, move)
+                return settle(search, node, events.PROB_CUT, score)
+    return UNKNOWN
+
+
+@inlined
+def prune_node(search: Search, node: Node, in_check: bool) -> int:
+    if node.is_principal or in_check or node.excluded or is_mate_score(node.beta):
+        return UNKNOWN
+    if (score := _reverse_futility(search, node)) != UNKNOWN:
+        return score
+    if (score := _razoring(search, node)) != UNKNOWN:
+        return score
+    if (score := _null_move(search, node)) != UNKNOWN:
+        return score
+    if search.settings.prob_cut.on and node.depth >= search.settings.prob_cut.minimum_depth:
+        return _prob_cut(search, node)
+    return UNKNOWN
+
+
+@inlined
+def reduce_unknown_node(search: Search, node: Node) -> None:
+    """Internal iterative reduction: a node that matters but has no move from the table is badly ordered."""
+    options = search.settings.internal_iterative_reduction
+    matters = node.is_principal or node.expects_cutoff
+    if options.on and matters and node.depth >= options.minimum_depth and not node.table_move and not node.excluded:
+        note(search, node, events.INTERNAL_REDUCTION, 0, -1)
+        node.depth -= 1

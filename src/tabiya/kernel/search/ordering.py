@@ -1,0 +1,154 @@
+"""Sort keys for moves; the greatest is tried first.
+
+From its top, a key has a class, a value within the class, and then the static order: frequency in the books, progress
+towards the centre, the origin, and the place in the list. Comparing keys therefore equals BishBosh's stable sorts.
+"""
+
+import numpy as np
+
+from tabiya.kernel.jit import compiled, inlined
+from tabiya.kernel.model import NO_MOVE, NOISY
+from tabiya.kernel.search.histories import capture_history, killer_cutoffs, quiet_history
+from tabiya.kernel.search.rules import (
+    FILES,
+    KING,
+    RANKS,
+    SQUARES,
+    Position,
+    generate,
+    is_dead,
+    is_legal,
+    is_noisy,
+    origin,
+    piece_at,
+    play,
+    target,
+    victim,
+)
+from tabiya.kernel.search.settings import ABSENT, MVVLVA, SEE
+from tabiya.kernel.search.state import Node, Search, position_of
+
+_ORIGIN, _CENTRE, _FREQUENCY, _VALUE, _CLASS = 9, 16, 23, 35, 59
+_LAST_PLACE, _LAST_ORIGIN, _NO_PROGRESS, _NO_VALUE = 511, 127, 64, 1 << 22
+_KILLER_CLASS, _CAPTURE_CLASS = 1 << _CLASS, 3 << _CLASS
+_TAKEN = -1
+_TO_HISTORY_SCALE = 5
+
+# Four times the squared distance from the centre is whole; a quarter of that keeps the order.
+_FROM_CENTRE = np.array(
+    [((2 * (s % FILES) - FILES + 1) ** 2 + (2 * (s // FILES) - RANKS + 1) ** 2) // 4 for s in range(SQUARES)], np.int8
+)
+
+
+@inlined
+def _static_key(search: Search, position: Position, move: int) -> int:
+    start, end = origin(move), target(move)
+    key = _LAST_ORIGIN - start << _ORIGIN
+    if search.settings.prefer_moves_towards_centre:
+        key |= _NO_PROGRESS + int(_FROM_CENTRE[start]) - int(_FROM_CENTRE[end]) << _CENTRE
+    if search.settings.sort_on_standard_opening_move_frequency:
+        key |= 0 + search.frequencies[piece_at(position, start), start, end] << _FREQUENCY
+    return key
+
+
+@inlined
+def _attacker_rank(search: Search, position: Position, move: int) -> int:
+    kind = piece_at(position, origin(move)) & 7
+    return 7 if kind == KING else search.sort_ranks[kind]
+
+
+@compiled
+def _cheapest_capture(search: Search, position: Position, square: int) -> int:
+    search.spare.count = 0
+    generate(position, NOISY, search.spare)
+    best, best_rank = NO_MOVE, 8
+    for index in range(search.spare.count):
+        move = search.spare.moves[index]
+        if target(move) == square and _attacker_rank(search, position, move) < best_rank and is_legal(position, move):
+            best, best_rank = move, _attacker_rank(search, position, move)
+    return best
+
+
+@compiled
+def _exchange_value(search: Search, position: Position, move: int) -> int:
+    """BishBosh's static exchange: the cheapest legal captures in turn, where either side may decline."""
+    if not is_legal(position, move):
+        return 0
+    # The first side ends with its running balance, held between what each side could have stopped at.
+    balance, floor, ceiling, sign = 0, 0, 1 << 40, 1
+    while move:
+        balance += sign * search.sort_values[victim(position, move)]
+        sign = -sign
+        if sign < 0:
+            ceiling = max(floor, min(ceiling, balance))
+        else:
+            floor = min(ceiling, max(floor, balance))
+        position = play(search.tables, position, move)
+        move = NO_MOVE if is_dead(position) else _cheapest_capture(search, position, target(move))
+    return ceiling if sign < 0 else floor
+
+
+@inlined
+def _noisy_key(search: Search, position: Position, move: int) -> int:
+    settings, taken, value, is_first = search.settings, victim(position, move), 0, False
+    if settings.capture_move_sort_algorithm == MVVLVA and taken:
+        value, is_first = search.sort_ranks[taken] * 8 + 7 - _attacker_rank(search, position, move), True
+    elif settings.capture_move_sort_algorithm == SEE and taken:
+        value = _exchange_value(search, position, move)
+        is_first = value > 0
+    if settings.capture_history.on:
+        by_exchange = settings.capture_move_sort_algorithm == SEE
+        value = value >> _TO_HISTORY_SCALE if by_exchange else search.victim_values[taken]
+        value += capture_history(search, position, move) >> 1
+    is_first |= settings.staged_move_generation
+    return (_CAPTURE_CLASS if is_first else 0) | _NO_VALUE + value << _VALUE
+
+
+@inlined
+def _quiet_key(search: Search, node: Node, move: int) -> int:
+    value = quiet_history(search, node, move)
+    if search.settings.retire_killer_moves_after != ABSENT:
+        value += killer_cutoffs(search, position_of(node), move)
+    killer_class = 2 * _KILLER_CLASS if move == node.killers[0] else _KILLER_CLASS if move == node.killers[1] else 0
+    return killer_class | _NO_VALUE + value << _VALUE
+
+
+@inlined
+def _base_key(search: Search, position: Position, move: int, index: int) -> int:
+    return _LAST_PLACE - index | (
+        _static_key(search, position, move) if search.settings.derived.sorts_statically else 0
+    )
+
+
+@compiled
+def key_moves(search: Search, node: Node, learnt: bool) -> None:
+    """Keys the moves of the node's present stage; by the static order alone unless ``learnt``."""
+    position = position_of(node)
+    for index in range(node.first, node.list.count):
+        move = node.list.moves[index]
+        if is_noisy(position, move):
+            key = _noisy_key(search, position, move)
+        else:
+            key = _quiet_key(search, node, move) if learnt else _NO_VALUE << _VALUE
+        node.keys[index] = key | _base_key(search, position, move, index)
+
+
+@compiled
+def key_quiet_moves(search: Search, node: Node) -> None:
+    position = position_of(node)
+    for index in range(node.first, node.list.count):
+        move = node.list.moves[index]
+        node.keys[index] = _quiet_key(search, node, move) | _base_key(search, position, move, index)
+
+
+@inlined
+def take_best(node: Node) -> int:
+    """The best move of the stage that has not been taken, or `NO_MOVE`."""
+    best = _TAKEN
+    for index in range(node.first, node.list.count):
+        best = max(best, node.keys[index])
+    if best == _TAKEN:
+        return NO_MOVE
+    index = _LAST_PLACE - (best & _LAST_PLACE)
+    node.keys[index] = _TAKEN
+    return node.list.moves[index]

@@ -1,0 +1,100 @@
+"""Hands a node its legal moves one at a time, generating no more than it must."""
+
+from tabiya.kernel.jit import compiled, inlined
+from tabiya.kernel.model import NO_MOVE, NOISY, QUIET
+from tabiya.kernel.search.events import QUIETS_NOT_GENERATED, REFUTATION
+from tabiya.kernel.search.ordering import key_moves, key_quiet_moves, take_best
+from tabiya.kernel.search.rules import generate, is_candidate, is_legal, is_noisy, wins_exchange
+from tabiya.kernel.search.state import Node, Search, position_of
+
+_TABLE_MOVE, _SUGGESTION, _GENERATE, _UNSTAGED, _SOUND_CAPTURES, _QUIETS, _LOSING_CAPTURES = range(7)
+_EVEN_EXCHANGE_SHIFT = 1
+"""A capture that loses less than half of the least piece, such as bishop for knight, is still sound."""
+
+
+@inlined
+def start_picking(search: Search, node: Node) -> None:
+    node.stage, node.skips_quiets = _TABLE_MOVE, False
+    node.first = node.postponed = node.list.count = node.suggestion = 0
+    if node.on_refutation and node.ply <= search.refutations[search.root_index].length:
+        move = search.refutations[search.root_index].moves[node.ply - 1]
+        if move != node.table_move and is_candidate(position_of(node), move):
+            search.counters[REFUTATION] += 1
+            node.suggestion = move
+
+
+@inlined
+def _is_new(node: Node, move: int) -> bool:
+    return move != node.table_move and move != node.suggestion
+
+
+@inlined
+def _next_sound_capture(search: Search, node: Node) -> int:
+    threshold = -(search.tables.piece_values[1] >> _EVEN_EXCHANGE_SHIFT)
+    while move := take_best(node):
+        if _is_new(node, move):
+            if wins_exchange(search.tables, position_of(node), move, threshold):
+                return move
+            node.losing[node.postponed] = move
+            node.postponed += 1
+    return NO_MOVE
+
+
+@inlined
+def _next_candidate(search: Search, node: Node) -> int:
+    position = position_of(node)
+    if node.stage == _TABLE_MOVE:
+        node.stage = _SUGGESTION
+        if node.table_move:
+            return node.table_move
+    if node.stage == _SUGGESTION:
+        node.stage = _GENERATE
+        if node.suggestion:
+            return node.suggestion
+    if node.stage == _GENERATE:
+        node.stage = _SOUND_CAPTURES if search.settings.staged_move_generation else _UNSTAGED
+        generate(position, NOISY if node.stage == _SOUND_CAPTURES else NOISY | QUIET, node.list)
+        key_moves(search, node, True)
+    if node.stage == _SOUND_CAPTURES:
+        if move := _next_sound_capture(search, node):
+            return move
+        node.stage, node.first = _QUIETS, node.list.count
+        if not node.skips_quiets:
+            generate(position, QUIET, node.list)
+            key_quiet_moves(search, node)
+    if node.stage == _UNSTAGED or (node.stage == _QUIETS and not node.skips_quiets):
+        while move := take_best(node):
+            if _is_new(node, move) and (not node.skips_quiets or is_noisy(position, move)):
+                return move
+    if node.stage != _LOSING_CAPTURES:
+        node.stage, node.first = _LOSING_CAPTURES, 0
+    node.first += 1
+    return node.losing[node.first - 1] if node.first <= node.postponed else NO_MOVE
+
+
+@compiled
+def next_move(search: Search, node: Node) -> int:
+    """`NO_MOVE` when there are no more."""
+    while move := _next_candidate(search, node):
+        if move != node.excluded and is_legal(position_of(node), move):
+            return move
+    return NO_MOVE
+
+
+@inlined
+def is_known_sound(node: Node) -> bool:
+    """Whether the move just picked has passed a static exchange."""
+    return node.stage == _SOUND_CAPTURES
+
+
+@inlined
+def count_saved_generation(search: Search, node: Node) -> None:
+    search.counters[QUIETS_NOT_GENERATED] += node.stage == _SOUND_CAPTURES
+
+
+@inlined
+def list_moves(search: Search, node: Node, kinds: int, learnt: bool) -> None:
+    """Prepares these kinds of candidate for `take_best`, without stages."""
+    node.first = node.list.count = 0
+    generate(position_of(node), kinds, node.list)
+    key_moves(search, node, learnt)

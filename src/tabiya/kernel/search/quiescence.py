@@ -1,0 +1,119 @@
+"""The first-order search beyond the horizon: the static score, or captures until the position is quiet."""
+
+from tabiya.kernel.jit import compiled, defines, forward, inlined
+from tabiya.kernel.model import NO_MOVE, NOISY, QUIET
+from tabiya.kernel.search import events
+from tabiya.kernel.search.control import MAXIMUM_PLY
+from tabiya.kernel.search.descent import child_after
+from tabiya.kernel.search.endings import score_by_rule, score_without_moves
+from tabiya.kernel.search.estimates import estimate_statically
+from tabiya.kernel.search.ordering import take_best
+from tabiya.kernel.search.picker import list_moves
+from tabiya.kernel.search.rules import evaluate, has_move, in_check, is_legal, is_noisy, material_gain, wins_exchange
+from tabiya.kernel.search.settings import ABSENT
+from tabiya.kernel.search.state import (
+    DECIDED,
+    LOWER,
+    UNKNOWN,
+    UPPER,
+    Node,
+    Search,
+    count_node,
+    enter,
+    extend_line,
+    leave,
+    note,
+    position_of,
+    settle,
+)
+from tabiya.kernel.search.transpositions import probe, store
+
+
+@forward
+def search_captures(search: Search, node: Node, alpha: int, beta: int) -> int:
+    raise NotImplementedError
+
+
+@compiled
+def static_score(search: Search, node: Node) -> int:
+    position = position_of(node)
+    return evaluate(search.tables, position) if has_move(position) else score_without_moves(search, node)
+
+
+@inlined
+def _is_hopeless(search: Search, node: Node, move: int) -> bool:
+    options, position = search.settings.quiescence, position_of(node)
+    if options.delta_margin != ABSENT and node.evaluation != UNKNOWN:
+        ceiling = node.evaluation + material_gain(search.tables, position, move) + options.delta_margin
+        if ceiling <= node.alpha:
+            note(search, node, events.DELTA_PRUNING, move, 0)
+            node.best_score = max(node.best_score, ceiling)
+            return True
+    if options.skip_losing_captures and not wins_exchange(search.tables, position, move, 0):
+        note(search, node, events.LOSING_CAPTURE, move, 0)
+        return True
+    return False
+
+
+@inlined
+def _try_captures(search: Search, node: Node) -> None:
+    """In check, quiet moves are tried too, until one shows that the check is no mate."""
+    position = position_of(node)
+    list_moves(search, node, NOISY | QUIET if in_check(position) else NOISY, True)
+    while move := take_best(node):
+        if not is_legal(position, move):
+            continue
+        if node.best_score > -DECIDED and (not is_noisy(position, move) or _is_hopeless(search, node, move)):
+            continue
+        child = child_after(search, node, move)
+        child.is_principal = node.is_principal
+        score = -search_captures(search, child, -node.beta, -node.alpha)
+        if search.stopped:
+            return
+        node.best_score = max(node.best_score, score)
+        if score > node.alpha:
+            node.alpha, node.best_move = score, move
+            if node.is_principal:
+                extend_line(node, move)
+            if score >= node.beta:
+                return
+
+
+@inlined
+def _quiesce(search: Search, node: Node) -> int:
+    search.counters[events.QUIESCENCE_NODE] += 1
+    if (score := probe(search, node)) != UNKNOWN:
+        return score
+    node.evaluation = node.best_score = UNKNOWN
+    node.best_move = NO_MOVE
+    if not in_check(position_of(node)):
+        estimate_statically(search, node)
+        if node.estimate >= node.beta:
+            if not node.table_bound:
+                store(search, node, 0, node.estimate, LOWER, NO_MOVE)
+            return settle(search, node, events.STAND_PAT, node.estimate)
+        node.best_score, node.alpha = node.estimate, max(node.alpha, node.estimate)
+    _try_captures(search, node)
+    if search.stopped:
+        return 0
+    if node.best_score == UNKNOWN:
+        return score_without_moves(search, node)
+    store(search, node, 0, node.best_score, LOWER if node.best_score >= node.beta else UPPER, node.best_move)
+    return node.best_score
+
+
+@inlined
+def _first_order(search: Search, node: Node) -> int:
+    if not count_node(search, node):
+        return 0
+    if (score := score_by_rule(search, node)) != UNKNOWN:
+        return score
+    if node.ply >= MAXIMUM_PLY - 1 or not search.settings.quiescence.on:
+        return static_score(search, node)
+    return _quiesce(search, node)
+
+
+@defines(search_captures)
+def _search_captures(search: Search, node: Node, alpha: int, beta: int) -> int:
+    enter(search, node, events.ENTER_QUIESCENCE if search.settings.quiescence.on else events.ENTER, alpha, beta, 0)
+    return leave(search, node, _first_order(search, node))

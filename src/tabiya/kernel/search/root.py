@@ -1,0 +1,39 @@
+"""What is special about the root: which moves it may try, and what it keeps of each."""
+
+from tabiya.kernel.jit import compiled, inlined
+from tabiya.kernel.primitives import copy, step
+from tabiya.kernel.search.state import Node, Search
+
+
+@compiled
+def select_root_move(search: Search, move: int) -> bool:
+    """False for a move that was not asked for, or that heads a better line of this iteration."""
+    for line in range(search.line_index):
+        if search.lines[line].pv.moves[0] == move:
+            return False
+    for index in range(search.root_moves.count):
+        if search.root_moves.moves[index] == move:
+            search.root_index = index
+            return True
+    return False
+
+
+@compiled
+def record_root_move(search: Search, node: Node, score: int, nodes: int) -> None:
+    """After the selected move's search, and after the root's line has followed it if it is the best."""
+    search.root_move_nodes[search.root_index] += nodes
+    if search.settings.refutation_table:
+        copy(search.refutations[search.root_index], step(node, 1).pv)
+    if node.best_move == search.root_moves.moves[search.root_index]:
+        line = search.lines[search.line_index]
+        line.score = score
+        copy(line.pv, node.pv)
+        if search.line_index == 0:
+            search.best_move_nodes = search.root_move_nodes[search.root_index]
+
+
+@inlined
+def lead_with_last_best(search: Search, node: Node) -> None:
+    line = search.lines[search.line_index]
+    if line.pv.length and search.completed_depth:
+        node.table_move = line.pv.moves[0]

@@ -1,0 +1,250 @@
+"""One thread's whole memory, and the bookkeeping that every part of the search shares."""
+
+from typing import Annotated
+
+from tabiya.kernel.jit import compiled, forward, inlined
+from tabiya.kernel.model import MATE, MAXIMUM_MOVES, PIECE_CODES, MoveList
+from tabiya.kernel.primitives import address_of, copy, load_shared, step, viewer
+from tabiya.kernel.records import I16, I32, Cells, Record
+from tabiya.kernel.search.control import MAXIMUM_PLY, Control, Moves, TraceEvent
+from tabiya.kernel.search.events import LEAVE
+from tabiya.kernel.search.rules import SQUARES, Position, Tables
+
+INFINITE = MATE + 1
+UNKNOWN = -MATE - 2
+"""In place of a score: there is none, or a step has not settled the node."""
+DECIDED = MATE - 2 * MAXIMUM_PLY
+"""Scores beyond this are mates."""
+UPPER, LOWER, EXACT = 1, 2, 3
+"""What a stored score is a bound of."""
+
+GAME_POSITIONS = 1200
+"""More than the longest run of reversible moves that `drawRules` allows."""
+_EXCHANGE_POSITIONS = 40
+ANCESTORS = 4
+"""Empty nodes before the root, so that any node can look this far up its line."""
+PIECE_SQUARES = PIECE_CODES * SQUARES
+CORRECTIONS = 1 << 14
+REMEMBERED_MOVES = 32
+
+
+class Visit(Record):
+    """What the steps of searching one position share."""
+
+    position: int
+    ply: int
+    depth: int
+    alpha: int
+    beta: int
+    is_principal: bool
+    was_principal: bool
+    """Now, or when the table's entry was stored."""
+    expects_cutoff: bool
+    improving: bool
+    on_refutation: bool
+    skips_quiets: bool
+    extended: int
+    """The plies of extension on the line to here."""
+    excluded: int
+    """The move that a singular test leaves out."""
+    arrival: int
+    """The piece and square of the move that led here, as an index; 0 after a pass."""
+
+    raw_evaluation: int
+    evaluation: int
+    """With its correction."""
+    estimate: int
+    """The same, or the table's score where that says more."""
+    table_move: int
+    table_score: int
+    table_depth: int
+    table_bound: int
+
+    singularity: int
+    """Plies to add for the table's move."""
+    best_score: int
+    best_move: int
+    move_count: int
+
+
+class Node(Visit):
+    """One ply of the line being searched. A node's child is the next in memory."""
+
+    suspended: Visit
+    history: int
+    """Of the move being tried."""
+    killers: Annotated[Cells[I16], 2]
+    failure_count: int
+    failures: Annotated[Cells[I16], REMEMBERED_MOVES]
+
+    stage: int
+    suggestion: int
+    first: int
+    """Where the moves of this stage start in the list."""
+    postponed: int
+    """How many captures wait in ``losing``."""
+    pv: Moves
+    list: MoveList
+    keys: Annotated[Cells[int], MAXIMUM_MOVES]
+    losing: Annotated[Cells[I16], MAXIMUM_MOVES]
+
+
+class Killer(Record):
+    cutoffs: I32
+    last_ply: I32
+
+
+class Experience(Record):
+    """What is learnt in one game, apart from the transpositions."""
+
+    history: Annotated[Cells[I16], 2, SQUARES, SQUARES]
+    continuations: Annotated[Cells[I16], PIECE_SQUARES, PIECE_SQUARES]
+    captures: Annotated[Cells[I16], PIECE_SQUARES, 8]
+    corrections: Annotated[Cells[I32], 2, 4, CORRECTIONS]
+    killers: Annotated[Cells[Killer], PIECE_SQUARES, SQUARES]
+
+
+class Search(Control):
+    root: int
+    """The index in ``positions`` of the position to be searched."""
+    root_depth: int
+    line_index: int
+    root_index: int
+    """The place in ``root_moves`` of the move being searched."""
+    root_moves: MoveList
+    root_move_nodes: Annotated[Cells[int], MAXIMUM_MOVES]
+    spare: MoveList
+    tables: Tables
+    stack: Annotated[Cells[Node], ANCESTORS + MAXIMUM_PLY + 2]
+    experience: Experience
+    refutations: Annotated[Cells[Moves], MAXIMUM_MOVES]
+    positions: Annotated[Cells[Position], GAME_POSITIONS + MAXIMUM_PLY + _EXCHANGE_POSITIONS]
+
+
+_position_at = viewer(Position)
+_trace_event_at = viewer(TraceEvent)
+
+
+@forward
+def search_node(search: Search, node: Node, alpha: int, beta: int, depth: int) -> int:
+    raise NotImplementedError
+
+
+@inlined
+def position_of(node: Node) -> Position:
+    return _position_at(node.position)
+
+
+@inlined
+def root_position(search: Search) -> Position:
+    return search.positions[search.root]
+
+
+@inlined
+def root_node(search: Search) -> Node:
+    return search.stack[ANCESTORS]
+
+
+@inlined
+def mated_at(ply: int) -> int:
+    return ply - MATE
+
+
+@inlined
+def is_mate_score(score: int) -> bool:
+    return abs(score) >= DECIDED
+
+
+@inlined
+def bounds(bound: int, score: int, threshold: int) -> bool:
+    """Whether a stored score proves which side of the threshold the true one is on."""
+    return bound & (LOWER if score >= threshold else UPPER) != 0
+
+
+@inlined
+def count_node(search: Search, node: Node) -> bool:
+    """False if the search must stop instead."""
+    node.pv.length = 0
+    if search.nodes >= search.node_limit or load_shared(search.stop_flag):
+        search.stopped = True
+        return False
+    search.nodes += 1
+    search.selective_depth = max(search.selective_depth, node.ply)
+    return True
+
+
+@inlined
+def open_child(node: Node, position: Position, arrival: int) -> Node:
+    child = step(node, 1)
+    child.position = address_of(position)
+    child.arrival = arrival
+    child.extended = node.extended
+    child.is_principal = child.on_refutation = False
+    child.expects_cutoff = not node.expects_cutoff
+    return child
+
+
+@inlined
+def _copy_visit(destination: Visit, source: Visit) -> None:
+    copy(destination, source)
+
+
+@inlined
+def suspend(node: Node) -> None:
+    """Before the node's position is searched from within its own search, which must not suspend in turn."""
+    _copy_visit(node.suspended, node)
+
+
+@inlined
+def resume(node: Node) -> None:
+    _copy_visit(node, node.suspended)
+    node.pv.length = 0
+
+
+@compiled
+def extend_line(node: Node, move: int) -> None:
+    """Make the node's line this move and then its child's line."""
+    rest = step(node, 1).pv
+    node.pv.moves[0] = move
+    for index in range(rest.length):
+        node.pv.moves[index + 1] = rest.moves[index]
+    node.pv.length = rest.length + 1
+
+
+@compiled
+def write_trace(search: Search, node: Node, event: int, move: int, amount: int, alpha: int, beta: int) -> None:
+    if node.ply > search.trace_plies:
+        return
+    if search.trace_length < search.trace_capacity:
+        entry = step(_trace_event_at(search.trace), search.trace_length)
+        entry.event, entry.ply, entry.move = event, node.ply, move
+        entry.amount, entry.alpha, entry.beta = amount, alpha, beta
+    search.trace_length += 1
+
+
+@inlined
+def note(search: Search, node: Node, event: int, move: int, amount: int) -> None:
+    search.counters[event] += 1
+    if search.trace:
+        write_trace(search, node, event, move, amount, node.alpha, node.beta)
+
+
+@inlined
+def settle(search: Search, node: Node, event: int, score: int) -> int:
+    """Notes why the node ends with this score."""
+    note(search, node, event, 0, score)
+    return score
+
+
+@inlined
+def enter(search: Search, node: Node, event: int, alpha: int, beta: int, depth: int) -> None:
+    node.alpha, node.beta, node.depth = alpha, beta, depth
+    if search.trace:
+        write_trace(search, node, event, position_of(node).move, depth, alpha, beta)
+
+
+@inlined
+def leave(search: Search, node: Node, score: int) -> int:
+    if search.trace:
+        write_trace(search, node, LEAVE, 0, UNKNOWN if search.stopped else score, node.alpha, node.beta)
+    return score

@@ -1,0 +1,121 @@
+"""The table of searched positions, which all threads share without locks.
+
+An entry is two words. The first is stored XORed with the second, so an entry that two threads tore matches no key.
+"""
+
+from tabiya.kernel.jit import compiled, inlined
+from tabiya.kernel.primitives import load_shared, prefetch, shift_down, store_shared
+from tabiya.kernel.search.control import BUCKET_BYTES, MAXIMUM_PLY
+from tabiya.kernel.search.endings import RULED_WIN
+from tabiya.kernel.search.events import TABLE_CUTOFF, TABLE_HIT, TABLE_PROBE
+from tabiya.kernel.search.rules import is_candidate
+from tabiya.kernel.search.settings import ABSENT
+from tabiya.kernel.search.state import DECIDED, EXACT, UNKNOWN, Node, Search, bounds, position_of, settle
+
+_ENTRY_BYTES = 16
+_LOW_HALF = 0xFFFFFFFF
+# The first word is the key's high half over the evaluation. The second, from its low end, is the move, then:
+_DEPTH, _BOUND, _AGE, _PRINCIPAL, _SCORE = 15, 22, 24, 32, 33
+_MOVE_MASK, _DEPTH_MASK, _AGE_MASK = 0x7FFF, 0x7F, 0xFF
+_AGE_WEIGHT = 2
+"""Plies of depth that an entry is worth less for each ply of the game since it was stored."""
+_REPLACEMENT_SLACK = 4
+_NEAR_MOVE_COUNT_DRAW = 10
+
+
+@inlined
+def _bucket(search: Search, key: int) -> int:
+    return search.buckets + shift_down((key & _LOW_HALF) * search.bucket_count, 32) * BUCKET_BYTES
+
+
+@inlined
+def _uses_table(search: Search, depth: int) -> bool:
+    options = search.settings.transpositions
+    return options.on and depth >= options.minimum_transposition_search_depth
+
+
+@inlined
+def _age(search: Search, data: int) -> int:
+    return search.game_ply - (data >> _AGE) & _AGE_MASK
+
+
+@inlined
+def _is_retired(search: Search, data: int) -> bool:
+    after = search.settings.transpositions.retire_transpositions_after
+    return after != ABSENT and _age(search, data) > 2 * after
+
+
+@inlined
+def _shift_mate(score: int, plies: int) -> int:
+    """The table counts a mate's distance from its own position, and the search from the root."""
+    if score == UNKNOWN:
+        return score
+    return score + plies if score >= DECIDED else score - plies if score <= -DECIDED else score
+
+
+@inlined
+def prefetch_entry(search: Search, key: int) -> None:
+    prefetch(_bucket(search, key))
+
+
+@compiled
+def probe(search: Search, node: Node) -> int:
+    """Fills the node's ``table_`` fields. Returns a score that settles the node, or `UNKNOWN`."""
+    node.table_move = node.table_bound = node.table_depth = 0
+    node.table_score = node.raw_evaluation = UNKNOWN
+    node.was_principal = node.is_principal
+    if not _uses_table(search, node.depth):
+        return UNKNOWN
+    position = position_of(node)
+    search.counters[TABLE_PROBE] += 1
+    bucket = _bucket(search, position.key)
+    for offset in range(0, BUCKET_BYTES, _ENTRY_BYTES):
+        data = load_shared(bucket + offset + 8)
+        check = load_shared(bucket + offset) ^ data
+        if (check ^ position.key) >> 32 == 0 and data and not _is_retired(search, data):
+            search.counters[TABLE_HIT] += 1
+            node.raw_evaluation = check << 32 >> 32
+            node.table_score = _shift_mate(data >> _SCORE, -node.ply)
+            node.table_depth, node.table_bound = data >> _DEPTH & _DEPTH_MASK, data >> _BOUND & EXACT
+            node.was_principal |= data >> _PRINCIPAL & 1 != 0
+            if _settles(search, node):
+                return settle(search, node, TABLE_CUTOFF, node.table_score)
+            move = data & _MOVE_MASK
+            node.table_move = move if move and is_candidate(position, move) else 0
+            break
+    return UNKNOWN
+
+
+@inlined
+def _settles(search: Search, node: Node) -> bool:
+    if node.is_principal or node.excluded or node.table_depth < node.depth:
+        return False
+    # A key says nothing of the move count.
+    if position_of(node).clock + _NEAR_MOVE_COUNT_DRAW > search.settings.derived.reversible_plies:
+        return False
+    is_inside = node.alpha < node.table_score < node.beta
+    return node.table_bound == EXACT if is_inside else bounds(node.table_bound, node.table_score, node.beta)
+
+
+@compiled
+def store(search: Search, node: Node, depth: int, score: int, bound: int, move: int) -> None:
+    if not _uses_table(search, depth) or abs(score) == RULED_WIN:
+        return
+    key = position_of(node).key
+    slot = bucket = _bucket(search, key)
+    least_worth = MAXIMUM_PLY
+    for offset in range(0, BUCKET_BYTES, _ENTRY_BYTES):
+        old = load_shared(bucket + offset + 8)
+        old_depth = old >> _DEPTH & _DEPTH_MASK
+        if (load_shared(bucket + offset) ^ old ^ key) >> 32 == 0 and old and not _is_retired(search, old):
+            if bound != EXACT and _age(search, old) == 0 and depth + _REPLACEMENT_SLACK <= old_depth:
+                return
+            slot, move = bucket + offset, move or old & _MOVE_MASK
+            break
+        worth = old_depth - _AGE_WEIGHT * _age(search, old) if old else -4 * MAXIMUM_PLY
+        if worth < least_worth:
+            slot, least_worth = bucket + offset, worth
+    data = move | min(depth, _DEPTH_MASK) << _DEPTH | bound << _BOUND | (search.game_ply & _AGE_MASK) << _AGE
+    data |= int(node.was_principal) << _PRINCIPAL | _shift_mate(score, node.ply) << _SCORE
+    store_shared(slot, (key & ~_LOW_HALF | node.raw_evaluation & _LOW_HALF) ^ data)
+    store_shared(slot + 8, data)

@@ -1,0 +1,87 @@
+"""What an evaluation is made of. Each criterion counts terms, and a score is the sum of counts times weights.
+
+A criterion is a function ``(tables, position, side, trace)``. It is inlined twice: for play with ``trace`` 0, where
+the tracing folds away, and for `tabiya eval` and the tuner with ``trace`` 1 or -1, the side's sign.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+from tabiya.kernel.jit import inlined
+from tabiya.kernel.model import (
+    CUSTOM_VALUE_LIMIT,
+    FIRST,
+    FULL_SCALE,
+    MAXIMUM_CUSTOM_CRITERIA,
+    MAXIMUM_TERMS,
+    PHASES,
+    SCORE_LIMIT,
+    SECOND,
+    Header,
+    Model,
+)
+from tabiya.kernel.primitives import address_of, call_address, divide
+
+CRITERIA: list[str] = []
+TABLES: list[dict[str, Any]] = []
+"""The layout of the weights, which goes into the manifest. Custom criteria have the first terms."""
+
+
+def criterion(name: str) -> int:
+    """Declares a criterion under its key in ``criteriaWeights``; returns its bit in ``Model.criteria``."""
+    CRITERIA.append(name)
+    return 1 << len(CRITERIA) - 1
+
+
+def table(owner: int, name: str, size: int = 1, values: Sequence[float] | None = None) -> int:
+    """Declares a criterion's terms, whose values the configuration gives under this name; returns the first's index."""
+    start: int = TABLES[-1]["start"] + TABLES[-1]["size"] if TABLES else MAXIMUM_CUSTOM_CRITERIA
+    if start + size > MAXIMUM_TERMS:
+        raise ValueError("the evaluation has more terms than MAXIMUM_TERMS")
+    owner_name = CRITERIA[owner.bit_length() - 1]
+    TABLES.append({"criterion": owner_name, "name": name, "start": start, "size": size, "values": values})
+    return start
+
+
+def tables_of(owner: int, *names: str, size: int = 1) -> list[int]:
+    return [table(owner, name, size) for name in names]
+
+
+def formula(owner: int, values: Sequence[float]) -> int:
+    """Declares terms whose values are fixed, and are fitness rather than centipawns."""
+    return table(owner, "formula", len(values), values)
+
+
+@inlined
+def term(model: Model, trace: int, index: int, count: int) -> int:
+    """The packed score of a term that applies ``count`` times."""
+    if trace:
+        model.counts[index] += trace * count
+    return model.weights[index] * count
+
+
+@inlined
+def custom_criteria(model: Model, position: Header, trace: int) -> int:
+    score = 0
+    for index in range(model.custom_count):
+        function, address = model.custom_functions[index], address_of(position)
+        lead = call_address(function, address, FIRST) - call_address(function, address, SECOND)
+        score += term(model, trace, index, max(-CUSTOM_VALUE_LIMIT, min(CUSTOM_VALUE_LIMIT, lead)))
+    return score
+
+
+@inlined
+def blend(packed: int, phase: int) -> int:
+    """A packed score at this phase, times `PHASES`."""
+    middle = (packed + (1 << 31)) >> 32
+    return middle * phase + (packed - (middle << 32)) * (PHASES - phase)
+
+
+@inlined
+def conclude(model: Model, position: Header, trace: int, packed: int, phase: int, scale: int) -> int:
+    """The score for the side to move, from the packed one for the first side."""
+    if trace:
+        model.traced_phase = phase
+        model.traced_scale = scale
+    score = divide(blend(packed, phase) * scale, PHASES * FULL_SCALE)
+    return max(-SCORE_LIMIT, min(SCORE_LIMIT, score if position.side == FIRST else -score))
