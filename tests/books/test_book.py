@@ -1,6 +1,7 @@
 import random
 import struct
 from collections import Counter
+from pathlib import Path
 
 import chess
 import chess.polyglot
@@ -242,6 +243,15 @@ def test_blobs_need_no_files(make_config, tmp_path):
         Book.from_blobs(config, {"book/0": b"rubbish"})
     with pytest.raises(InputError, match=r"0\.pgn: cannot be read"):
         Book.from_config(config)
+
+
+def test_an_index_stored_in_format_1_still_opens(make_config):
+    """It holds the game 1. e4 e5 2. Nf3 Nc6 1-0, named Open."""
+    book = Book.from_blobs(make_config(), {"book/0": Path(__file__).with_name("index-format-1.npz").read_bytes()})
+    assert offers(book, "e4 e5") == [("g1f3", 1, "moves")]
+    assert [(offer.match, offer.wins, offer.names) for offer in book.candidates(after("Nf3 e5"))] == [
+        ("joining", 1, ("Open",))
+    ]
 
 
 def test_the_shipped_openings():

@@ -15,7 +15,7 @@ from tabiya.formats.text import read_lines
 from tabiya.games import Board, Game, Move
 
 FORMAT = 1
-_HEADING = re.compile(r"#\s*Tabiya taught moves, format (\d{1,9}), (\w+)")
+_HEADING = re.compile(r"#\s*Tabiya taught moves, format (\d{1,9}), ([a-z]+)")
 
 
 @dataclass(frozen=True)
@@ -70,8 +70,8 @@ class TaughtMoves:
 
     def _check_heading(self) -> None:
         heading = f"# Tabiya taught moves, format {FORMAT}, {self._game.name}"
-        lines = [line.strip() for line in self._lines.values() if line.strip()]
-        found = next(filter(None, map(_HEADING.fullmatch, lines)), None)
+        lines = [" ".join(line.split()) for line in self._lines.values() if line.strip()]
+        found = next(filter(None, map(_HEADING.match, lines)), None)
         if not lines:
             self._lines = {1: heading}
         elif not found:
