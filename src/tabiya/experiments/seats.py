@@ -59,7 +59,10 @@ class OwnSeat(Seat):
         search = self.config.search_options
         self.is_repeatable = search.time_control is None and search.threads == 1
         if search.time_control is not None:
-            self._engine.search(self._engine.game.board(), Limits(depth=1))  # The first search may still load code.
+            # The first move loads the book and the first search its code, which no clock should pay for.
+            board = self._engine.game.board()
+            self._engine.choose(board, random.Random(0), Limits(depth=1))
+            self._engine.search(board, Limits(depth=1))
 
     def new_game(self, board: Board) -> None:
         self._engine.new_game()
