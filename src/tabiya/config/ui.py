@@ -140,6 +140,7 @@ class PlayOptions(Section):
     player_name: str = Field(
         "Player", min_length=1, max_length=60, description="Your name, beside the board and in PGN."
     )
+    use_book: bool = Field(True, description="Take moves from the opening books. Taught moves are played regardless.")
     view: BoardView = Field(BoardView.FLAT, description="The board as a diagram, or as seen from a player's chair.")
     figurines: bool = Field(True, description="Draw the pieces as figures or Chinese characters, and not as letters.")
     blindfold: tuple[Side, ...] = Field((), max_length=2, description="The sides whose pieces are not drawn.")

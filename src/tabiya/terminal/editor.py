@@ -59,7 +59,9 @@ class Editor:
     def instructions(self) -> str:
         letters, square = "".join(self.game.piece_names), self.game.square_name(4)
         first = self.game.side_names[True]
-        return f"K{square} puts a piece ({letters.upper()} for {first}, {letters} for Black); -{square} clears a square."
+        return (
+            f"K{square} puts a piece ({letters.upper()} for {first}, {letters} for Black); -{square} clears a square."
+        )
 
     def set_castling(self, rights: str) -> None:
         if not re.fullmatch(r"-|[KQkq]{1,4}", rights):

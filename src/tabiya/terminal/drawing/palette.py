@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from math import dist
 
+from rich.color import Color
+from rich.style import Style
+
 from tabiya.config.ui import ColourScheme
 from tabiya.terminal.drawing.scene import Mark, Rgb
 
@@ -19,6 +22,8 @@ NAMED: dict[str, Rgb] = {
 FRAME: Rgb = (74, 48, 30)
 TABLE: Rgb = (62, 84, 76)
 DISC: Rgb = (252, 240, 212)
+_INK: Rgb = (226, 220, 208)
+_PAPER: Rgb = (30, 28, 26)
 _LEAST_CONTRAST = 75
 
 
@@ -49,6 +54,19 @@ class Palette:
 
 def named(colour: str | None) -> Rgb | None:
     return None if colour is None else NAMED[str(colour)]
+
+
+def menu_colours(scheme: ColourScheme) -> tuple[Rgb, Rgb]:
+    """The text and the background of panels."""
+    label, background = named(scheme.menu_label_colour), named(scheme.menu_background_colour)
+    background = background or visible_on((label or _INK,), _PAPER, _INK)
+    return label or visible_on((background,), _INK, _PAPER), background
+
+
+def menu_style(scheme: ColourScheme) -> Style:
+    """For text among other output, which keeps the terminal's own colours unless the scheme names some."""
+    label, background = named(scheme.menu_label_colour), named(scheme.menu_background_colour)
+    return Style(color=label and Color.from_rgb(*label), bgcolor=background and Color.from_rgb(*background))
 
 
 def visible_on(grounds: tuple[Rgb, ...], *choices: Rgb) -> Rgb:

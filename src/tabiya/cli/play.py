@@ -1,0 +1,79 @@
+"""The command that plays in the terminal."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tabiya.cli import common
+from tabiya.errors import InputError
+
+
+def play(
+    config: Annotated[
+        str | None,
+        typer.Argument(metavar="[CONFIG]", help="A YAML file, or the name of a preset. The default is strong."),
+    ] = None,
+    fen: common.FenOption = None,
+    moves: common.MovesOption = None,
+    session: Annotated[
+        str | None,
+        typer.Option(
+            "--session",
+            metavar="FILE",
+            help="The file of your games, or a batch to look through. "
+            "The default is persistence.filePath, else CONFIG's name with .tabiya.",
+        ),
+    ] = None,
+    number: Annotated[
+        int | None, typer.Option("--open", metavar="N", min=1, help="Start with the session's game of this number.")
+    ] = None,
+    plain: Annotated[
+        bool, typer.Option("--plain", help="Read and write lines, as happens when input is not a terminal.")
+    ] = False,
+    settings: common.SetOption = None,
+    seed: common.SeedOption = None,
+    verbosity: common.VerbosityOption = None,
+) -> None:
+    """Play in the terminal. The game is saved at each move, and the next start resumes it."""
+    if number and (fen or moves):
+        raise InputError("--open names a stored game, so it cannot go with --fen or --moves")
+    config = config or _preset_for(session)
+    loaded = common.load(config, settings, seed, verbosity)
+    position = None if fen is None and moves is None else common.position(loaded, fen, moves)
+    path = Path(session or loaded.io_options.persistence.file_path or f"{Path(config).stem}.tabiya")
+    from tabiya.terminal.startup import open_controller
+
+    with open_controller(loaded, path, position, number, named=session is not None) as controller:
+        if plain or not _has_full_screen():
+            from tabiya.terminal.line_mode import LineMode
+
+            LineMode(controller).run()
+            return
+        from tabiya.terminal.screen.app import PlayApp
+
+        app = PlayApp(controller)
+        status = app.run() or app.return_code
+    if status:
+        raise typer.Exit(status)
+
+
+def _preset_for(session: str | None) -> str:
+    """A session of another game than the default preset's takes the preset that is named after that game."""
+    if session and os.path.isfile(session) and os.path.getsize(session):
+        from tabiya.config.sources import preset_names
+        from tabiya.terminal.imports import game_in_session
+
+        if (game := game_in_session(Path(session))) and game in preset_names():
+            return game
+    return common.DEFAULT_CONFIG
+
+
+def _has_full_screen() -> bool:
+    return bool(sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()) and os.environ.get("TERM") != "dumb"
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(play)

@@ -1,0 +1,90 @@
+"""What a player can type. The screen's keys and clicks end up here too, so both modes can do everything."""
+
+from tabiya.errors import InputError
+from tabiya.terminal.commands import editing, games, playing, printing, settings, stepping
+from tabiya.terminal.commands.table import Command
+from tabiya.terminal.controller import Controller
+from tabiya.terminal.notes import Kind
+from tabiya.terminal.typed import complete, read_move
+
+LONGEST_LINE = 100_000
+
+# BishBosh's commands keep their abbreviations, whatever is added beside them.
+_ORIGINAL = ("help", "hint", "print", "quit", "resign", "restart", "rollBack", "save", "set", "swap")
+
+
+def help_text() -> str:
+    sections = [
+        "Type a move in any notation, or a command. A command may be cut short, as in :hi or :p f.",
+        *(f"{title}\n{_rows(commands)}" for title, commands in GROUPS.items()),
+        f"In the editor, Ke1 puts a piece and -e1 clears a square\n{_rows(editing.WHILE_EDITING)}",
+        f"Settings, for :set\n{settings.help_rows()}",
+    ]
+    return "\n\n".join(sections)
+
+
+def _rows(commands: tuple[Command, ...]) -> str:
+    return "\n".join(f"  {command.usage:<22}{command.summary}" for command in commands)
+
+
+def _help(controller: Controller) -> None:
+    controller.tell(Kind.DOCUMENT, help_text())
+
+
+def _print(controller: Controller, what: str) -> None:
+    subject = complete(what, [*printing.SUBJECTS, "help"], "thing to print", (*printing.ORIGINAL_SUBJECTS, "help"))
+    (_help if subject == "help" else printing.SUBJECTS[subject])(controller)
+
+
+def _quit(controller: Controller) -> None:
+    controller.has_quit = True
+
+
+_GENERAL = (
+    Command("print", "WHAT", ", ".join(printing.SUBJECTS), _print),
+    settings.SET,
+    Command("flip", "", "Turn the board round.", printing.flip),
+    Command("help", "", "This list; ? does the same.", _help),
+    Command("quit", "", "Leave. The next start resumes the game.", _quit),
+)
+GROUPS = {
+    "Playing": playing.COMMANDS,
+    "Stepping through a game": stepping.COMMANDS,
+    "Studying a position": (*printing.COMMANDS, editing.EDIT),
+    "Games and files": games.COMMANDS,
+    "Display and settings": _GENERAL,
+}
+
+
+def find_command(controller: Controller, word: str) -> Command:
+    everyday = [command for commands in GROUPS.values() for command in commands]
+    available = {each.name: each for each in ((*editing.WHILE_EDITING, *_GENERAL) if controller.editor else everyday)}
+    others = everyday if controller.editor else editing.WHILE_EDITING
+    if word not in available and any(command.name == word for command in others):
+        where = "after the editor: leave it with :done or :cancel" if controller.editor else "in the editor (:edit)"
+        raise InputError(f":{word} works only {where}")
+    return available[complete(word, list(available), "command", _ORIGINAL)]
+
+
+def split_command(line: str) -> tuple[str, str] | None:
+    """A command's name and the rest of its line. None for a move."""
+    text = line.strip()
+    if text == "?":
+        return "help", ""
+    if not text.startswith((":", "：")):
+        return None
+    word, rest = [*text[1:].split(maxsplit=1), "", ""][:2]
+    return word, rest
+
+
+def execute(controller: Controller, line: str) -> None:
+    with controller.acting():
+        if len(line) > LONGEST_LINE:
+            raise InputError(f"a line has at most {LONGEST_LINE:,} characters")
+        if command := split_command(line):
+            find_command(controller, command[0]).run(controller, command[1])
+        elif controller.editor:
+            controller.editor.enter(line)
+        elif line.strip():
+            controller.require_human_turn()
+            controller.play(read_move(controller.game, controller.board, line.strip(), controller.notation))

@@ -1,0 +1,54 @@
+"""Commands that show something and leave the game as it is."""
+
+from collections.abc import Callable
+
+from tabiya.config.writer import to_yaml
+from tabiya.terminal import views
+from tabiya.terminal.commands.table import Command
+from tabiya.terminal.controller import Controller
+from tabiya.terminal.drawing import Mark
+from tabiya.terminal.editor import parse_square
+from tabiya.terminal.notes import Kind
+from tabiya.terminal.threats import describe_threat, find_threats, mark_threats
+
+
+def _printer(kind: Kind, text: Callable[[Controller], str]) -> Callable[[Controller], None]:
+    return lambda controller: controller.tell(kind, text(controller).rstrip())
+
+
+SUBJECTS = {
+    "board": _printer(Kind.BOARD, lambda _: ""),
+    "clocks": _printer(Kind.ASIDE, views.clocks_text),
+    "configuration": _printer(Kind.DOCUMENT, lambda controller: to_yaml(controller.config)),
+    "fen": _printer(Kind.DOCUMENT, lambda controller: (controller.editor or controller.board).fen()),
+    "game": _printer(Kind.DOCUMENT, views.game_text),
+    "moves": _printer(Kind.DOCUMENT, views.moves_text),
+    "pgn": _printer(Kind.DOCUMENT, views.pgn_text),
+    "thinking": _printer(Kind.ASIDE, views.thinking_text),
+}
+ORIGINAL_SUBJECTS = ("board", "configuration", "fen", "game", "moves", "pgn")
+
+
+def flip(controller: Controller) -> None:
+    controller.flipped = not controller.flipped
+
+
+def legal(controller: Controller, name: str) -> None:
+    square = parse_square(controller.game, name) if name else None
+    moves = [move for move in controller.board.legal_moves if square in (None, move.from_square)]
+    marks = {} if square is None else {square: Mark.SELECTED} | {move.to_square: Mark.TARGET for move in moves}
+    controller.tell(Kind.ASIDE, f"Legal moves: {' '.join(sorted(map(controller.written, moves))) or 'none'}", marks)
+
+
+def threats(controller: Controller, name: str) -> None:
+    game, board = controller.game, controller.board
+    square = parse_square(game, name) if name else None
+    found = [each for each in find_threats(game, board, controller.notation) if square in (None, each.square)]
+    text = "\n".join(describe_threat(game, board, threat) for threat in found)
+    controller.tell(Kind.ASIDE, text or f"No piece is attacked{f' on {name}' if name else ''}.", mark_threats(found))
+
+
+COMMANDS = (
+    Command("legal", "[SQUARE]", "Show the legal moves, or one piece's.", legal),
+    Command("threats", "[SQUARE]", "Show each attacked piece and what can be done.", threats),
+)

@@ -1,0 +1,82 @@
+"""The conditions of a game: who plays which side, how long the engine may think, and the clocks."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from tabiya.config.root import Config
+from tabiya.config.search import DepthByColour
+from tabiya.config.time_control import TimeControl, TimeMode
+from tabiya.engine.clocks import Clock
+from tabiya.engine.limits import Limits, TimeBudget
+from tabiya.terminal.record import Record
+
+SIDES = (True, False)
+SECONDS_A_MOVE = 3
+"""For a configuration that sets no limit."""
+
+
+def humans_of(config: Config) -> set[bool]:
+    depth = config.search_options.search_depth
+    if isinstance(depth, DepthByColour):
+        return {side for side in SIDES if depth.of(side) is None}
+    return {side.turn for side in config.play.humans}
+
+
+def limits_of(config: Config) -> dict[str, Any]:
+    return config.search_options.model_dump(mode="json", include={"search_depth", "nodes", "time_control"})
+
+
+def gives_limits(limits: Mapping[str, Any]) -> bool:
+    return any(value is not None for value in limits.values())
+
+
+def _depth(config: Config, side: bool) -> int | None:
+    """A side that a depth by colour leaves to a person borrows the other's, for hints and after a swap."""
+    depth = config.search_options.search_depth
+    return (depth.of(side) or depth.of(not side)) if isinstance(depth, DepthByColour) else depth
+
+
+def time_control_of(config: Config) -> TimeControl | None:
+    options = config.search_options
+    if options.time_control or options.nodes or _depth(config, True):
+        return options.time_control
+    return TimeControl(mode=TimeMode.AVERAGE, seconds=SECONDS_A_MOVE)
+
+
+def describe_limits(config: Config) -> str:
+    depths = "/".join(dict.fromkeys(str(depth) for side in SIDES if (depth := _depth(config, side))))
+    nodes, control = config.search_options.nodes, time_control_of(config)
+    parts = (depths and f"depth {depths}", nodes and f"{nodes:,} nodes", control and str(control))
+    return ", ".join(part for part in parts if part)
+
+
+def clocks_at(config: Config, record: Record, plies: int, turn: bool) -> dict[bool, Clock]:
+    """Both clocks after so many plies, when it is ``turn``'s move."""
+    control = time_control_of(config) or TimeControl(mode=TimeMode.INFINITE)
+    clocks = {side: Clock(control) for side in SIDES}
+    for side, clock in clocks.items():
+        clock.elapsed = record.handicaps.get(side, 0.0)
+    for ply in range(record.clocks_from, plies):
+        clocks[turn == ((plies - ply) % 2 == 0)].spend(record.moves[ply].seconds)
+    if plies == len(record.moves):
+        clocks[turn].elapsed += record.running
+    return clocks
+
+
+def reading(clock: Clock) -> float:
+    """What a clock shows: the time left where a flag can fall, and otherwise the time used."""
+    return max(0.0, clock.remaining) if clock.time_control.forfeits else clock.elapsed
+
+
+def move_limits(config: Config, clocks: Mapping[bool, Clock], side: bool) -> Limits:
+    budget = clocks[side].budget(clocks[not side])
+    return Limits(depth=_depth(config, side), nodes=config.search_options.nodes, time=budget)
+
+
+def hint_limits(config: Config, clocks: Mapping[bool, Clock], side: bool) -> Limits:
+    """A hint is taken on the player's own clock, so it is kept short."""
+    limits = move_limits(config, clocks, side)
+    if limits.time is None and (limits.depth or limits.nodes):
+        return limits
+    seconds = min(limits.time.target if limits.time else SECONDS_A_MOVE, SECONDS_A_MOVE)
+    return Limits(depth=limits.depth, nodes=limits.nodes, time=TimeBudget(seconds, seconds))

@@ -1,0 +1,27 @@
+"""What the controller has to say. The screen and the line mode each show a kind in their own way."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from tabiya.terminal.drawing import Mark
+
+
+class Kind(Enum):
+    MOVE = auto()
+    """The engine has moved."""
+    REPLY = auto()
+    NEWS = auto()
+    """Not asked for, and so left out at the verbosity Silent."""
+    ERROR = auto()
+    ASIDE = auto()
+    """Belongs beside the board, until the position changes."""
+    DOCUMENT = auto()
+    BOARD = auto()
+
+
+@dataclass(frozen=True)
+class Note:
+    kind: Kind
+    text: str = ""
+    marks: Mapping[int, Mark] = field(default_factory=dict)

@@ -1,0 +1,118 @@
+"""Choosing the session and the game that ``play`` starts with."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from threading import Event
+from typing import Any
+
+from tabiya.config.loader import with_overrides
+from tabiya.config.root import Config
+from tabiya.config.ui import Verbosity
+from tabiya.config.writer import to_yaml
+from tabiya.engine.engine import load_kernel
+from tabiya.errors import InputError
+from tabiya.games import Board
+from tabiya.sessions.store import SUFFIX
+from tabiya.terminal import conditions
+from tabiya.terminal.commands.games import browse
+from tabiya.terminal.commands.playing import describe_sides
+from tabiya.terminal.controller import Controller
+from tabiya.terminal.imports import import_game
+from tabiya.terminal.library import Library, belongs_to_another_command, path_beside
+from tabiya.terminal.notes import Kind
+from tabiya.terminal.record import Record
+
+_LOG = logging.getLogger(__name__)
+
+
+@contextmanager
+def open_controller(
+    config: Config, session: Path, position: Board | None = None, number: int | None = None, named: bool = True
+) -> Iterator[Controller]:
+    """Start from ``position``, or from the session's game ``number``, or else resume.
+
+    A batch's session is only read. If it was ``named`` on purpose, its games are what the player came for.
+    """
+    batch = session if belongs_to_another_command(session) else None
+    library = Library(path_beside(batch) if batch else session)
+    try:
+        if library.is_kept and config.io_options.persistence.automatic:
+            library.open()
+        load_kernel(config.game)
+        controller = Controller(_with_taught_file(config, library), library)
+        if batch and position is None and (number or (named and library.current is None)):
+            browse(controller, import_game(batch, number or 1, controller.game, Event()))
+        else:
+            _take_up(controller, position, number)
+        library.configured = _configured(config)
+        if batch:
+            controller.tell(Kind.NEWS, f"{batch} is only read (:open {batch} N). Your games go in {library.path}.")
+        _introduce(controller)
+    except BaseException:
+        library.close()
+        raise
+    try:
+        yield controller
+    finally:
+        controller.close()
+    if library.has_unsaved_games:
+        _LOG.warning("the latest moves were not saved: persistence.automatic is off, so only :save saves")
+
+
+def _with_taught_file(config: Config, library: Library) -> Config:
+    if config.io_options.learning.file_path or not library.is_kept:
+        return config
+    beside = library.path.absolute().with_name(f"{library.path.name.removesuffix(SUFFIX)}.taught.book")
+    return with_overrides(config, {"ioOptions.learning.filePath": str(beside)})
+
+
+def _configured(config: Config) -> dict[str, Any]:
+    return {"humans": sorted(conditions.humans_of(config)), "limits": conditions.limits_of(config)}
+
+
+def _take_up(controller: Controller, position: Board | None, number: int | None) -> None:
+    library = controller.library
+    stored = library.get(number) if number else library.current
+    fresh = Record.of(controller.game, controller.game.board() if position is None else position)
+    if stored and position is not None and (stored.ending or _course(stored) != _course(fresh)):
+        stored = None
+    if stored is None:
+        library.configured = _configured(controller.config)
+        controller.begin(fresh)
+        controller.tell(Kind.NEWS, f"{describe_sides(controller)} Type a move, or ? for help.")
+        return
+    try:
+        _resume(controller, stored)
+    except InputError as error:
+        raise InputError(f"{library.path}, game {library.number(stored)}: {error}") from None
+    opening = f"Resumed game {library.number(stored)} of {library.path}. {describe_sides(controller)}"
+    controller.tell(Kind.NEWS, f"{opening} :new starts another.")
+
+
+def _course(record: Record) -> tuple[str | None, list[str]]:
+    return record.fen, [played.move for played in record.moves]
+
+
+def _resume(controller: Controller, record: Record) -> None:
+    """The game keeps its sides and limits, unless the configuration now asks for others than it did."""
+    config, before = controller.config, controller.library.configured
+    wanted = _configured(config)
+    controller.show(record)
+    controller.library.configured = wanted
+    if wanted["humans"] not in (before.get("humans"), [True]):
+        record.humans = set(wanted["humans"])
+        controller.face_player()
+    if wanted["limits"] != before.get("limits") and conditions.gives_limits(wanted["limits"]):
+        controller.reconfigure({"searchOptions": wanted["limits"]})
+    controller.keep()
+
+
+def _introduce(controller: Controller) -> None:
+    if controller.says(Verbosity.DEAFENING):
+        sizes = (
+            f"# Book {path}: {path.stat().st_size:,} bytes\n"
+            for path in (options.database_file_path for options in controller.config.io_options.pgn_options)
+        )
+        controller.tell(Kind.DOCUMENT, "".join([to_yaml(controller.config), *sizes]).rstrip())
