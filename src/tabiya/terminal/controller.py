@@ -30,7 +30,7 @@ THINKING = "Thinking"
 class Controller:
     """``board`` is the position on show, which is earlier than the record's end while stepping through it."""
 
-    def __init__(self, config: Config, library: Library, now: Callable[[], float] = time.monotonic) -> None:
+    def __init__(self, config: Config, library: Library) -> None:
         self.config = config
         self.game = get_game(config.game)
         self.library = library
@@ -50,8 +50,8 @@ class Controller:
         """Further games of self-play, after this one."""
         self.rejected: list[Move] = []
         """The engine's earlier choices in place of its last move."""
+        self.now: Callable[[], float] = time.monotonic
         self._notes: list[Note] = []
-        self._now = now
         self._clock_read_at: float | None = None
 
     @property
@@ -125,7 +125,7 @@ class Controller:
                 self.think()
 
     def _run_clock(self) -> None:
-        now = self._now()
+        now = self.now()
         if self._clock_read_at is not None:
             self.record.running += now - self._clock_read_at
             if self.is_live and self.clocks()[self.board.turn].remaining < 0:
