@@ -21,11 +21,11 @@ def read_entries(path: Path) -> NDArray[np.void]:
     data = b"".join(chunk for chunks in read_members(path) for chunk in chunks)
     if len(data) % ENTRY.itemsize:
         raise InputError(f"{path}: not a Polyglot book, or cut short: its size is not a multiple of 16 bytes")
-    entries: NDArray[np.void] = np.frombuffer(data, ENTRY)
+    entries = np.frombuffer(data, ENTRY)
     if (disorder := np.flatnonzero(entries["key"][1:] < entries["key"][:-1])).size:
         raise InputError(f"{path}: not a Polyglot book: entry {disorder[0] + 2} is out of order")
     # A header is stored under the key 0, and a weight of 0 marks a move as deleted.
-    entries = entries[(entries["key"] != 0) & (entries["weight"] != 0)]
-    if not entries.size:
+    playable: NDArray[np.void] = entries[(entries["key"] != 0) & (entries["weight"] != 0)]
+    if not playable.size:
         raise InputError(f"{path}: it holds no usable move")
-    return entries
+    return playable
