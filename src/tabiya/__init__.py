@@ -21,6 +21,7 @@ __all__ = [
     "resume",
     "run",
     "status",
+    "tune",
     "with_overrides",
 ]
 
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     from tabiya.experiments.batches import resume, run
     from tabiya.experiments.summary import Summary
     from tabiya.experiments.tally import status
+    from tabiya.tuning.tune import tune
 else:
     # Each name is imported on first use, so that `import tabiya` loads no library.
     _HOMES = {
@@ -47,6 +49,7 @@ else:
         "resume": "experiments.batches",
         "run": "experiments.batches",
         "status": "experiments.tally",
+        "tune": "tuning.tune",
         "with_overrides": "config.loader",
     }
 

@@ -1,0 +1,24 @@
+# SPSA on two search margins, started far too tight, so that good moves are pruned.
+#   tabiya tune tune-spsa --output tuned.yaml
+#   tabiya report tune-spsa.tabiya --output tuning.html
+extends: strong
+name: tune-spsa
+randomSeed: 1
+maximumPlies: 300
+
+searchOptions:
+  nodes: 2000
+  reverseFutility: {marginPerPly: 10}
+  razoring: {marginPerPly: 50}
+
+batch:
+  adjudication: {resign: true, draw: true}
+
+tuning:
+  method: spsa
+  parameters: [searchOptions.reverseFutility.marginPerPly, searchOptions.razoring.marginPerPly]
+  spsa:
+    iterations: 200
+    pairs: 4
+    perturbation: 0.5
+  confirm: {games: 400}

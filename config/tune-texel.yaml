@@ -1,0 +1,22 @@
+# Texel's method, from piece values that are badly wrong and no data: play, fit, repeat, and prove the gain in a match.
+#   tabiya tune tune-texel --output tuned.yaml
+#   tabiya report tune-texel.tabiya --output tuning.html
+extends: strong
+name: tune-texel
+randomSeed: 1
+maximumPlies: 300
+
+evaluationOptions:
+  rankValues: {pawn: 0.1, knight: 0.6, bishop: 0.15, rook: 0.25, queen: 0.4}
+
+searchOptions:
+  nodes: 1000
+
+tuning:
+  method: texel
+  parameters: [evaluationOptions.rankValues]
+  texel:
+    games: 400
+    rounds: 2
+    scoreWeight: 0  # The search's scores are as wrong as the values, so learn from results alone.
+  confirm: {games: 200}

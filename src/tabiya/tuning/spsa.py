@@ -1,0 +1,108 @@
+"""Simultaneous perturbation stochastic approximation: nudge every value at once, play, and follow the winner.
+
+An iteration depends only on the seed, its number and the values before it. So the values are all the state that there
+is, and a longer run begins exactly as a shorter one did.
+"""
+
+import math
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from tabiya.config.parameters import Parameter, canonical_path
+from tabiya.config.root import Config
+from tabiya.errors import InputError
+from tabiya.tuning.selection import is_under, select, significant
+
+_ONLY_BY_NAME = tuple(
+    f"searchOptions.{key}"
+    for key in (
+        *("searchDepth", "nodes", "timeControl", "threads", "transpositions.megabytes"),
+        *("zobristSeed", "minimumHammingDistance"),
+    )
+)
+"""A prefix leaves out resources, of which more is always better, and what only changes the hash keys."""
+_DECAY_ITERATIONS = 100
+# Spall's exponents for the two gain sequences.
+_PERTURBATION_DECAY, _STEP_DECAY = 0.101, 0.602
+_SMALLEST_INTEGER_PERTURBATION = 0.5
+_WIDEST_SPAN_AT_ZERO = 120
+
+Values = dict[str, float]
+
+
+@dataclass(frozen=True)
+class Spsa:
+    parameters: tuple[Parameter, ...]
+    perturbations: tuple[float, ...]
+    """In the first iteration."""
+    learning_rate: float
+
+    @classmethod
+    def of(cls, config: Config) -> Self:
+        options = config.tuning.spsa
+        chosen = select(
+            config,
+            lambda each, named: named or not is_under(each.path, *_ONLY_BY_NAME),
+            "holds only limits and resources; name such a key in full to tune it",
+        )
+        sizes = {each.path: options.perturbation * _span(each) for each in chosen}
+        for written, size in options.perturbations.items():
+            prefix = canonical_path(config, written, "tuning.spsa.perturbations")
+            below = [path for path in sizes if is_under(path, prefix)]
+            if not below:
+                raise InputError(f"tuning.spsa.perturbations: {prefix} is not among tuning.parameters")
+            sizes |= dict.fromkeys(below, size)
+        return cls(tuple(chosen), tuple(sizes.values()), options.learning_rate)
+
+    def _offsets(self, seed: int, iteration: int) -> list[float]:
+        rng = random.Random(f"{seed} spsa signs {iteration}")
+        shrink = (1 + iteration / _DECAY_ITERATIONS) ** -_PERTURBATION_DECAY
+        return [
+            max(size * shrink, _SMALLEST_INTEGER_PERTURBATION * each.is_integer) * (1 if rng.random() < 0.5 else -1)
+            for each, size in zip(self.parameters, self.perturbations, strict=True)
+        ]
+
+    def sides(self, seed: int, iteration: int, values: Sequence[float]) -> tuple[Values, Values]:
+        """The two players' values. They are in range, and differ in every key."""
+        rng = random.Random(f"{seed} spsa rounding {iteration}")
+        plus: Values = {}
+        minus: Values = {}
+        for each, value, offset in zip(self.parameters, values, self._offsets(seed, iteration), strict=True):
+            low, high = _around(each, value, abs(offset), rng.random())
+            plus[each.path], minus[each.path] = (high, low) if offset > 0 else (low, high)
+        return plus, minus
+
+    def step(self, seed: int, iteration: int, values: Sequence[float], net_wins: int) -> list[float]:
+        """The values after the first of ``sides`` won this many games more than it lost."""
+        rate = self.learning_rate * (1 + iteration / _DECAY_ITERATIONS) ** (2 * _PERTURBATION_DECAY - _STEP_DECAY)
+        return [
+            _clamp(each, value + rate * net_wins * offset)
+            for each, value, offset in zip(self.parameters, values, self._offsets(seed, iteration), strict=True)
+        ]
+
+    def rounded(self, values: Sequence[float]) -> Values:
+        return {
+            each.path: round(value) if each.is_integer else _clamp(each, significant(value))
+            for each, value in zip(self.parameters, values, strict=True)
+        }
+
+
+def _span(parameter: Parameter) -> float:
+    """The declared range, or less where that is far wider than the value: a weight of 0.02 may be up to 1."""
+    declared = parameter.maximum - parameter.minimum
+    return min(declared, max(4 * abs(parameter.value), min(declared / 50, _WIDEST_SPAN_AT_ZERO)))
+
+
+def _around(parameter: Parameter, value: float, distance: float, dither: float) -> tuple[float, float]:
+    low, high = value - distance, value + distance
+    if not parameter.is_integer:
+        return _clamp(parameter, low), _clamp(parameter, high)
+    # One dither for both sides rounds without bias, and keeps them at least one apart.
+    low = max(parameter.minimum, min(math.floor(low + dither), parameter.maximum - 1))
+    return int(low), int(_clamp(parameter, max(math.floor(high + dither), low + 1)))
+
+
+def _clamp(parameter: Parameter, value: float) -> float:
+    return max(parameter.minimum, min(value, parameter.maximum))

@@ -1,0 +1,70 @@
+"""The shape of the evaluation's tables: which cells mirror or adjoin which."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from tabiya.config.parameters import parameters
+from tabiya.config.root import Config
+from tabiya.games import get_game
+from tabiya.tuning.selection import EVALUATION, is_under
+
+RANK_VALUES = f"{EVALUATION}.rankValues"
+PIECE_SQUARE_TABLES = f"{EVALUATION}.pieceSquareTables"
+PHASES = ("middleGame", "endGame")
+
+
+def split_cell(path: str) -> tuple[str, int | None]:
+    """A table's path and the cell's index, or the path of a single number and None."""
+    table, _, last = path.rpartition(".")
+    return (table, int(last)) if last.isdecimal() else (path, None)
+
+
+def in_end_game(path: str) -> str:
+    return ".".join(PHASES[1] if part == PHASES[0] else part for part in path.split("."))
+
+
+class Tables:
+    def __init__(self, config: Config) -> None:
+        self._game = get_game(config.game)
+        self.cells: dict[str, list[float]] = defaultdict(list)
+        for each in parameters(config, EVALUATION):
+            table, index = split_cell(each.path)
+            if index is not None:
+                self.cells[table].append(each.value)
+
+    @property
+    def boards(self) -> list[str]:
+        """The paths of the piece-square tables."""
+        return [table for table in self.cells if is_under(table, PIECE_SQUARE_TABLES)]
+
+    def serving(self, piece: str, phase: str) -> str:
+        """The path of the table that a piece uses in that phase."""
+        own = f"{PIECE_SQUARE_TABLES}.{phase}.{piece}"
+        return own if own in self.cells else f"{PIECE_SQUARE_TABLES}.{PHASES[0]}.{piece}"
+
+    def _width(self, table: str) -> int:
+        return len(self.cells[table]) // (self._game.ranks if is_under(table, PIECE_SQUARE_TABLES) else 1)
+
+    def left_cell(self, path: str) -> str:
+        """The cell itself, or its mirror image if it is on the right of a whole board."""
+        table, index = split_cell(path)
+        files = self._game.files
+        if index is None or not is_under(table, PIECE_SQUARE_TABLES) or self._width(table) != files:
+            return path
+        rank, file = divmod(index, files)
+        return f"{table}.{rank * files + min(file, files - 1 - file)}"
+
+    def next_cells(self, path: str) -> Iterator[str]:
+        """The cells to the right and above."""
+        table, index = split_cell(path)
+        if index is not None:
+            width = self._width(table)
+            if (index + 1) % width:
+                yield f"{table}.{index + 1}"
+            if index + width < len(self.cells[table]):
+                yield f"{table}.{index + width}"
+
+    def whole_rows(self, table: str) -> list[list[float]]:
+        cells, width, files = self.cells[table], self._width(table), self._game.files
+        columns = [file if width == files else min(file, files - 1 - file) for file in range(files)]
+        return [[cells[rank * width + column] for column in columns] for rank in range(self._game.ranks)]
