@@ -76,6 +76,10 @@ class Game(ABC):
     name: ClassVar[str]
     files: ClassVar[int]
     ranks: ClassVar[int]
+    river: ClassVar[int | None] = None
+    """How many ranks lie below the river, if the board has one."""
+    palaces: ClassVar[tuple[tuple[int, int], ...]] = ()
+    """Each palace's lower left and upper right squares."""
     start_fen: ClassVar[str]
     side_names: ClassVar[Mapping[bool, str]]
     """``turn`` to "White" or "Red", and "Black"; also the names of the players' PGN tags."""
@@ -102,6 +106,14 @@ class Game(ABC):
     @abstractmethod
     def pieces(self, board: Board) -> dict[int, str]:
         """Each occupied square's FEN letter."""
+
+    @abstractmethod
+    def attackers(self, board: Board, side: bool, square: int) -> list[int]:
+        """The squares of ``side``'s men that could capture on ``square``, whoever's turn it is. Pins are ignored."""
+
+    @abstractmethod
+    def between(self, origin: int, target: int) -> list[int]:
+        """The squares that a move passes: the line between its ends, a horse's leg or an elephant's eye."""
 
     @abstractmethod
     def move_from_uci(self, text: str) -> Move:
