@@ -3,12 +3,15 @@
 import os
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from tabiya.cli import common
 from tabiya.errors import InputError
+
+if TYPE_CHECKING:
+    from tabiya.config.root import Config
 
 
 def play(
@@ -46,7 +49,8 @@ def play(
     path = Path(session or loaded.io_options.persistence.file_path or f"{Path(config).stem}.tabiya")
     from tabiya.terminal.startup import open_controller
 
-    with open_controller(loaded, path, position, number, named=session is not None) as controller:
+    unflagged = _without_flags(config) if settings else None
+    with open_controller(loaded, path, position, number, named=bool(session), without_flags=unflagged) as controller:
         if plain or not _has_full_screen():
             from tabiya.terminal.line_mode import LineMode
 
@@ -58,6 +62,17 @@ def play(
         status = app.run() or app.return_code
     if status:
         raise typer.Exit(status)
+
+
+def _without_flags(config: str) -> "Config | None":
+    from tabiya.config.loader import load_config
+
+    if os.path.exists(config) and not os.path.isfile(config):
+        return None  # A pipe cannot be read twice.
+    try:
+        return load_config(config)
+    except InputError:
+        return None
 
 
 def _preset_for(session: str | None) -> str:

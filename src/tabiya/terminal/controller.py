@@ -164,7 +164,7 @@ class Controller:
         details = (result.centipawns, result.mate, result.depth, result.nodes, 0.0, book, result.names)
         self._push(result.move, PlayedMove(result.move.uci(), *details))
         if self.says(Verbosity.VERBOSE):
-            self.tell(Kind.ASIDE, thoughts.explain(self.config, self.thinker.judge, before, result))
+            self.tell(Kind.ASIDE, thoughts.explain(self.config, self.thinker.engine, before, result))
         may_ponder = self.config.search_options.use_pondering and self.record.humans == {not side}
         if may_ponder and len(result.pv) > 1 and not self.outcome:
             self.thinker.ponder(self.board, result.pv[1], conditions.move_limits(self.config, self.clocks(), side))
@@ -184,7 +184,7 @@ class Controller:
         self.require_human_turn()
         side = self.board.turn
         if self.teaching:
-            self.thinker.engine.book.teach(self.board, move)
+            self.thinker.book.teach(self.board, move)
             self.tell(Kind.REPLY, f"Learnt: {self.written(move)} is the move in this position.")
         if self.task:
             self.interrupt()
@@ -212,7 +212,7 @@ class Controller:
         self.record.ending = self.outcome = outcome
         self.tell(Kind.REPLY, f"Game over: {self.describe(outcome)}.")
         if self.says(Verbosity.DEAFENING):
-            self.tell(Kind.DOCUMENT, thoughts.criteria_statistics(self.config, self.thinker.judge, self.board))
+            self.tell(Kind.DOCUMENT, thoughts.criteria_statistics(self.config, self.thinker.engine, self.board))
         self.keep()
 
     def describe(self, outcome: Outcome) -> str:
@@ -224,7 +224,7 @@ class Controller:
 
     def _position_changed(self) -> None:
         self.outcome = self._verdict() or (self.record.ending if self.is_at_end else None)
-        self.opening = self.thinker.engine.book.opening_name(self.board)
+        self.opening = self.thinker.book.opening_name(self.board)
         self.aside, self.teaching, self.rejected = None, False, []
 
     def go_to(self, plies: int) -> None:

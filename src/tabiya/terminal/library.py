@@ -39,8 +39,8 @@ class Library:
         self.is_kept = str(path) != os.devnull
         self.records: list[Record] = []
         self.current: Record | None = None
-        self.configured: dict[str, Any] = {}
-        """The sides and limits that the configuration gave when the file was last written."""
+        self.configured: list[dict[str, Any]] = []
+        """The sides and limits that the configuration last gave, with the command line's flags and without."""
         self._unsaved: list[Record] = []
         self._session: Session | None = None
         if self.is_kept and holds_data(path):
@@ -55,7 +55,7 @@ class Library:
         with session.decoding():
             if state := session.get(_STATE):
                 self.current = self.records[state["current"] - 1]
-                self.configured = dict(state["configured"])
+                self.configured = [dict(each) for each in state["configured"]]
 
     def open(self) -> Session:
         """Become the file's writer. Games that another process has put there meanwhile come first."""

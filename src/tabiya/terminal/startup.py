@@ -29,11 +29,18 @@ _LOG = logging.getLogger(__name__)
 
 @contextmanager
 def open_controller(
-    config: Config, session: Path, position: Board | None = None, number: int | None = None, named: bool = True
+    config: Config,
+    session: Path,
+    position: Board | None = None,
+    number: int | None = None,
+    *,
+    named: bool = True,
+    without_flags: Config | None = None,
 ) -> Iterator[Controller]:
     """Start from ``position``, or from the session's game ``number``, or else resume.
 
     A batch's session is only read. If it was ``named`` on purpose, its games are what the player came for.
+    ``without_flags`` is the configuration before ``--set``: leaving the flags out next time is not a change of mind.
     """
     batch = session if belongs_to_another_command(session) else None
     library = Library(path_beside(batch) if batch else session)
@@ -42,11 +49,11 @@ def open_controller(
             library.open()
         load_kernel(config.game)
         controller = Controller(_with_taught_file(config, library), library)
+        before, library.configured = library.configured, [_configured(config), _configured(without_flags or config)]
         if batch and position is None and (number or (named and library.current is None)):
             browse(controller, import_game(batch, number or 1, controller.game, Event()))
         else:
-            _take_up(controller, position, number)
-        library.configured = _configured(config)
+            _take_up(controller, position, number, before)
         if batch:
             controller.tell(Kind.NEWS, f"{batch} is only read (:open {batch} N). Your games go in {library.path}.")
         _introduce(controller)
@@ -72,19 +79,18 @@ def _configured(config: Config) -> dict[str, Any]:
     return {"humans": sorted(conditions.humans_of(config)), "limits": conditions.limits_of(config)}
 
 
-def _take_up(controller: Controller, position: Board | None, number: int | None) -> None:
+def _take_up(controller: Controller, position: Board | None, number: int | None, before: list[Any]) -> None:
     library = controller.library
     stored = library.get(number) if number else library.current
     fresh = Record.of(controller.game, controller.game.board() if position is None else position)
     if stored and position is not None and (stored.ending or _course(stored) != _course(fresh)):
         stored = None
     if stored is None:
-        library.configured = _configured(controller.config)
         controller.begin(fresh)
         controller.tell(Kind.NEWS, f"{describe_sides(controller)} Type a move, or ? for help.")
         return
     try:
-        _resume(controller, stored)
+        _resume(controller, stored, before)
     except InputError as error:
         raise InputError(f"{library.path}, game {library.number(stored)}: {error}") from None
     opening = f"Resumed game {library.number(stored)} of {library.path}. {describe_sides(controller)}"
@@ -95,16 +101,15 @@ def _course(record: Record) -> tuple[str | None, list[str]]:
     return record.fen, [played.move for played in record.moves]
 
 
-def _resume(controller: Controller, record: Record) -> None:
+def _resume(controller: Controller, record: Record, before: list[Any]) -> None:
     """The game keeps its sides and limits, unless the configuration now asks for others than it did."""
-    config, before = controller.config, controller.library.configured
-    wanted = _configured(config)
+    wanted = _configured(controller.config)
+    is_new = {key: all(each.get(key) != value for each in before) for key, value in wanted.items()}
     controller.show(record)
-    controller.library.configured = wanted
-    if wanted["humans"] not in (before.get("humans"), [True]):
+    if is_new["humans"] and wanted["humans"] != [True]:
         record.humans = set(wanted["humans"])
         controller.face_player()
-    if wanted["limits"] != before.get("limits") and conditions.gives_limits(wanted["limits"]):
+    if is_new["limits"] and conditions.gives_limits(wanted["limits"]):
         controller.reconfigure({"searchOptions": wanted["limits"]})
     controller.keep()
 

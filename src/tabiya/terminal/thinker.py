@@ -6,11 +6,9 @@ from dataclasses import dataclass, replace
 
 from tabiya.books.book import BookMove, Match
 from tabiya.books.choice import draw
-from tabiya.config.loader import with_overrides
 from tabiya.config.root import Config
 from tabiya.engine.engine import Engine
 from tabiya.engine.limits import Limits
-from tabiya.engine.resources import Resources
 from tabiya.engine.results import SearchResult
 from tabiya.engine.running import RunningSearch
 from tabiya.games import Board, Move
@@ -63,10 +61,9 @@ class Thinker:
     def configure(self, config: Config) -> None:
         """Call only while no task is searching."""
         self.stop()
-        resources = Resources.gather(config)
-        self.engine = Engine(config, resources)
-        self.judge = Engine(with_overrides(config, {"searchOptions.transpositions": None}), resources)
-        """Evaluates positions while the engine is busy."""
+        engine = Engine(config)
+        self.book = engine.book  # Read now, so that no clock is charged for it.
+        self.engine = engine
 
     def new_game(self) -> None:
         self.stop()
@@ -86,7 +83,7 @@ class Thinker:
 
     def offers(self, board: Board, use_book: bool) -> list[BookMove]:
         """A taught move counts even with the book off."""
-        return [offer for offer in self.engine.book.candidates(board) if use_book or offer.match is Match.TAUGHT]
+        return [offer for offer in self.book.candidates(board) if use_book or offer.match is Match.TAUGHT]
 
     def choose(
         self,

@@ -13,7 +13,7 @@ from tabiya.terminal.thinker import Thought
 
 def numbered(game: Game, board: Board, moves: Sequence[Move], notation: MoveNotation) -> str:
     """A line with its move numbers: ``3... Nf6 4. d3``."""
-    words = []
+    words: list[str] = []
     for ply, text in enumerate(game.format_line(board, moves, notation), board.ply()):
         number, second = divmod(ply, 2)
         words.append(text if second and words else f"{number + 1}{'...' if second else '.'} {text}")
@@ -37,9 +37,9 @@ def source_in_words(result: SearchResult) -> str:
     return "taught" if result.source == "taught" else "book"
 
 
-def summarise(config: Config, judge: Engine, thought: Thought) -> dict[str, str]:
+def summarise(config: Config, engine: Engine, thought: Thought) -> dict[str, str]:
     """Labelled lines. Scores are in pawns, for the side that the search moves for."""
-    game, notation = judge.game, config.io_options.ui_options.move_notation
+    game, notation = engine.game, config.io_options.ui_options.move_notation
     board, result = thought.board, thought.result
     if result.source != "search":
         return {source_in_words(result).capitalize(): numbered(game, board, result.pv, notation)}
@@ -53,37 +53,26 @@ def summarise(config: Config, judge: Engine, thought: Thought) -> dict[str, str]
     if result.mate is not None:
         lines["Score"] = f"{game.side_names[board.turn == (result.mate > 0)]} has mate in {abs(result.mate)}"
     elif result.centipawns is not None:
-        total, material = round(result.centipawns), round(_material_after(judge, board, result.pv))
+        total, material = round(result.centipawns), round(_material_after(engine, board, result.pv))
         lines["Score"] = f"{total / 100:+.2f} for {game.side_names[board.turn]}"
         lines["Material"] = f"{material / 100:+.2f}, positional {(total - material) / 100:+.2f}"
     if thought.current_line:
-        current = _legal_start(board, thought.current_line[: config.play.current_line_depth])
+        current = thought.current_line[: config.play.current_line_depth]
         lines["Current"] = " ".join(game.format_line(board, current, notation))
     if result.lines:
-        lines["Best"] = numbered(game, board, _legal_start(board, result.pv), notation)
+        lines["Best"] = numbered(game, board, result.pv, notation)
     return lines
 
 
-def _legal_start(board: Board, moves: Sequence[Move]) -> list[Move]:
-    """A line that is read while the search writes it may be torn."""
-    board, legal = board.copy(stack=False), []
-    for move in moves:
-        if not board.is_legal(move):
-            break
-        legal.append(move)
-        board.push(move)
-    return legal
-
-
-def _material_after(judge: Engine, board: Board, line: Sequence[Move]) -> float:
+def _material_after(engine: Engine, board: Board, line: Sequence[Move]) -> float:
     end = board.copy(stack=False)
-    for move in _legal_start(board, line):
+    for move in line:
         end.push(move)
-    share = judge.evaluate(end).criteria.get("material")
+    share = engine.evaluate(end).criteria.get("material")
     return 0.0 if share is None else share.centipawns if end.turn == board.turn else -share.centipawns
 
 
-def explain(config: Config, judge: Engine, board: Board, result: SearchResult) -> str:
+def explain(config: Config, engine: Engine, board: Board, result: SearchResult) -> str:
     """What the verbosity Verbose adds to a move."""
     if result.source != "search":
         return f"{source_in_words(result).capitalize()} move; match: {result.source}" + "".join(
@@ -91,30 +80,30 @@ def explain(config: Config, judge: Engine, board: Board, result: SearchResult) -
         )
     digits = config.io_options.ui_options.n_decimal_digits
     branching = result.nodes ** (1 / max(1, result.depth))
-    summary = [f"{label}: {text}" for label, text in summarise(config, judge, Thought(board, result)).items()]
+    summary = [f"{label}: {text}" for label, text in summarise(config, engine, Thought(board, result)).items()]
     effort = f"Time: {result.seconds:.{digits}f} s, branching factor {branching:.{digits}f}"
-    return "\n".join([*summary, effort, *_fitness_by_ply(config, judge, board, result.pv)])
+    return "\n".join([*summary, effort, *_fitness_by_ply(config, engine, board, result.pv)])
 
 
-def _fitness_by_ply(config: Config, judge: Engine, board: Board, line: Sequence[Move]) -> Iterator[str]:
+def _fitness_by_ply(config: Config, engine: Engine, board: Board, line: Sequence[Move]) -> Iterator[str]:
     """Each figure is for the side that made the move."""
     options, board = config.io_options.ui_options, board.copy()
     figure = f"z.{options.n_decimal_digits}f"
     for move in line:
-        text = judge.game.format_move(board, move, options.move_notation)
+        text = engine.game.format_move(board, move, options.move_notation)
         board.push(move)
-        evaluation = judge.evaluate(board)
+        evaluation = engine.evaluate(board)
         values = "".join(f", {name} {-share.value:{figure}}" for name, share in evaluation.criteria.items())
         yield f"  {text}: fitness {-evaluation.fitness:{figure}}{values}"
 
 
-def criteria_statistics(config: Config, judge: Engine, end: Board) -> str:
+def criteria_statistics(config: Config, engine: Engine, end: Board) -> str:
     """What the verbosity Deafening adds to the end of a game."""
     figure = f"z.{config.io_options.ui_options.n_decimal_digits}f"
     board, values = end.root(), dict[str, list[float]]()
     for move in end.move_stack:
         board.push(move)
-        for name, share in judge.evaluate(board).criteria.items():
+        for name, share in engine.evaluate(board).criteria.items():
             values.setdefault(name, []).append(-share.value)
     rows = (
         f"  {name}: mean {statistics.fmean(each):{figure}}, standard deviation {statistics.pstdev(each):{figure}}"

@@ -29,7 +29,7 @@ def find_threats(game: Game, board: Board, notation: MoveNotation) -> list[Threa
             if attackers := sorted([*direct, *in_passing.get(square, [])]):
                 between = sorted({passed for origin in direct for passed in game.between(origin, square)})
                 defenders = [] if _is_king(pieces[square]) else sorted(game.attackers(board, side, square))
-                answers = position and _answers(game, position, square, notation)
+                answers = None if position is None else _answers(game, position, square, notation)
                 threats.append(Threat(square, tuple(attackers), tuple(between), tuple(defenders), answers))
     return threats
 

@@ -103,7 +103,7 @@ def pgn_text(controller: Controller) -> str:
 
 def thinking_lines(controller: Controller) -> dict[str, str]:
     thought = controller.thinker.thought()
-    return thoughts.summarise(controller.config, controller.thinker.judge, thought) if thought else {}
+    return thoughts.summarise(controller.config, controller.thinker.engine, thought) if thought else {}
 
 
 def thinking_text(controller: Controller) -> str:

@@ -134,7 +134,7 @@ def forget(controller: Controller) -> None:
     board = controller.board.copy()
     if _takes_back_reply(controller):
         board.pop()
-    move = controller.thinker.engine.book.forget(board)
+    move = controller.thinker.book.forget(board)
     if move is None:
         raise InputError("no move has been taught in this position")
     controller.tell(Kind.REPLY, f"Forgot {controller.game.format_move(board, move, controller.notation)}.")

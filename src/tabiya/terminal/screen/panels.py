@@ -100,7 +100,8 @@ class MovesPane(Pane):
         return None if controller.editor else (record.fen, list(record.moves), layout)
 
     def write(self) -> Text:
-        cursor, lines, current = self.controller.cursor, [], 0
+        cursor, current = self.controller.cursor, 0
+        lines: list[Text] = []
         for number, row in views.move_rows(self.controller):
             line = Text.assemble((f"{number:>3}. ", "dim"))
             for side in (True, False):
