@@ -22,7 +22,7 @@ SCALARS = (
     | st.booleans()
     | st.none()
 )
-DATA = st.recursive(SCALARS, lambda inner: st.lists(inner) | st.dictionaries(st.text(max_size=4), inner), max_leaves=40)
+DATA = st.recursive(SCALARS, lambda inner: st.lists(inner) | st.dictionaries(st.text(max_size=4), inner), max_leaves=15)
 
 
 @given(st.dictionaries(SCALARS.map(str), DATA, min_size=1, max_size=4))

@@ -4,10 +4,10 @@ import contextlib
 import gc
 import io
 import os
-import pkgutil
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -45,11 +45,16 @@ def build_app() -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     )
     app.callback()(_top_level_options)
-    found = sorted(module.name for module in pkgutil.iter_modules(cli.__path__))
-    for name in dict.fromkeys([*(name for name in _LEADING_MODULES if name in found), *found]):
-        if register := getattr(import_module(f"{cli.__name__}.{name}"), "register", None):
-            register(app)
+    for name in _command_modules():
+        import_module(f"{cli.__name__}.{name}").register(app)
     return app
+
+
+def _command_modules() -> list[str]:
+    """Those that define ``register``. The others may import heavy libraries, so they are not imported to find out."""
+    paths = sorted(Path(cli.__file__).parent.glob("*.py"))
+    found = [path.stem for path in paths if b"\ndef register(" in path.read_bytes()]
+    return list(dict.fromkeys([*(name for name in _LEADING_MODULES if name in found), *found]))
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -10,7 +10,7 @@ from tabiya.config.shapes import ANYTHING, Shape, default_of, keys_of
 LIMITS = ("searchDepth", "nodes", "timeControl")
 
 # These are replaced whole. A dotted key edits one instead, unless it sets a key that says what kind of thing it is.
-_REPLACED_WHOLE = {
+_REPLACED_WHOLE: dict[KeyPath, tuple[str, ...]] = {
     ("searchOptions", "timeControl"): ("mode",),
     ("batch", "openings"): ("file", "fen", "randomPlies"),
 }

@@ -127,9 +127,9 @@ def _resolve(enclosing: Node, name: str, entry: Node, game: str, problems: Probl
     inherited = base = _without(enclosing, _NEVER_INHERITED)
     if _stands_alone(entry):
         base = _without(_extended_file(entry, path, game, problems), (*_NOT_FOR_PLAYERS, *_LIMITS))
-        for key in (*_BATCH_RULES, *_LIMITS):
-            if node := enclosing.child(*key):
-                base = _with(base, key, node)
+        for shared in (*_BATCH_RULES, *_LIMITS):
+            if node := enclosing.child(*shared):
+                base = _with(base, shared, node)
     own = _without(entry, (*_NOT_FOR_PLAYERS, ("extends",), *((key,) for key in keys_of(OutsideEngine))))
     merged = _with(merge(base, own, Shape(section=model), problems), ("name",), Node(name.strip()[:200], entry.place))
     return validate(merged, model, problems, path, inherited=inherited)

@@ -92,6 +92,8 @@ def _explain(error: yaml.MarkedYAMLError, text: str, reader: "_Reader") -> str:
     message = f"this is not valid YAML: {error.problem}"
     if re.match(r" *\t", lines[number]):
         message = "a tab cannot indent YAML; use spaces"
+    elif "nesting" in str(error.problem):
+        message = f"nested more than {MAXIMUM_NESTING} levels deep"
     elif "escape" in str(error.problem) or "hexdecimal" in str(error.problem):
         message = "inside double quotes a backslash starts an escape; use single quotes or forward slashes"
     elif text.lstrip().startswith("<"):

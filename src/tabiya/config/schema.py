@@ -76,7 +76,7 @@ def _value(shapes: list[Shape]) -> Schema:
 def _alternatives(shape: Shape) -> list[Schema]:
     bounds = {_BOUNDS[name]: bound for name, bound in shape.bounds.items()}
     kinds = {*shape.scalars, *(shape.section.short_types if shape.section else ()), *([bool] if shape.switch else [])}
-    options = [
+    options: list[Schema] = [
         {"type": name} | (bounds if kind in (int, float) else {}) for kind, name in _TYPES.items() if kind in kinds
     ]
     if shape.either_phase:

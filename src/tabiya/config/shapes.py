@@ -77,6 +77,12 @@ class Key(NamedTuple):
     field: FieldInfo
 
     @property
+    def has_plain_default(self) -> bool:
+        """The default is the key's own section, with nothing set."""
+        factory: object = self.field.default_factory
+        return factory is not None and factory is self.shape.section
+
+    @property
     def spellings(self) -> list[str]:
         return [self.name, self.attribute, *getattr(self.field.validation_alias, "choices", ())]
 
@@ -111,7 +117,7 @@ def default_of(key: Key) -> Any:
     """A key's default as plain data. A section that is on with its own defaults is an empty mapping."""
     if key.field.is_required():
         return None
-    if key.shape.section and key.field.default_factory is key.shape.section:
+    if key.has_plain_default:
         return {}
     default = (
         key.field.default if key.field.default_factory is None else key.field.get_default(call_default_factory=True)

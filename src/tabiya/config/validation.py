@@ -43,12 +43,8 @@ def _filled(data: dict[str, object], section: type[Section]) -> dict[str, object
 
 @functools.cache
 def _plain_sections(section: type[Section]) -> list[tuple[str, type[Section]]]:
-    keys = keys_of(section).values()
-    return [
-        (key.name, key.shape.section)
-        for key in keys
-        if key.shape.section and key.field.default_factory is key.shape.section
-    ]
+    members = ((key, key.shape.section) for key in keys_of(section).values() if key.shape.section)
+    return [(key.name, member) for key, member in members if key.has_plain_default]
 
 
 def _is_mismatch(error: ErrorDetails) -> bool:

@@ -3,9 +3,9 @@
 import contextlib
 import random
 import threading
-import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from time import monotonic
 from typing import TYPE_CHECKING
 
 from tabiya.config.root import Config
@@ -30,7 +30,7 @@ class Thought:
     """Pondering or analysing: the result waits until the interface asks for it."""
     running: "RunningSearch | None" = None
     result: SearchResult | None = None
-    started: float = field(default_factory=time.monotonic)
+    started: float = field(default_factory=monotonic)
 
     def stop(self) -> SearchResult:
         if self.result is None:
@@ -43,7 +43,7 @@ class Thought:
     def release(self, limits: Limits | None = None) -> None:
         """The opponent has played the expected move, so the limits apply from now."""
         self.held = False
-        self.started = time.monotonic()
+        self.started = monotonic()
         if self.running is not None and self.result is None:
             self.running.ponderhit(limits)
 
@@ -90,7 +90,7 @@ class Thinker:
                 engine = self._engines[config.game] = _build(config)
                 self._rng = random.Random(config.random_seed)
             self._options.config = engine.config
-            self._ready_at = time.monotonic()
+            self._ready_at = monotonic()
         if self._needs_clearing:
             engine.new_game()
             self._needs_clearing = False
@@ -98,7 +98,7 @@ class Thinker:
 
     def lag_since(self, received: float) -> float:
         """Seconds of the clock that are gone already. Loading does not count."""
-        return time.monotonic() - max(received, self._ready_at)
+        return monotonic() - max(received, self._ready_at)
 
     def book_move(self, board: Board) -> SearchResult | None:
         entry = self.ready().book.choose(board, self._rng) if self._options["OwnBook"] else None
@@ -129,7 +129,7 @@ class Thinker:
     def _load(self, config: Config) -> None:
         with contextlib.suppress(TabiyaError, OSError, MemoryError):  # ready() tries again, and reports.
             self._engines[config.game] = _build(config)
-        self._ready_at = time.monotonic()
+        self._ready_at = monotonic()
 
 
 def _build(config: Config) -> "Engine":

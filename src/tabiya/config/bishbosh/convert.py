@@ -121,10 +121,10 @@ class _Converter:
         return found
 
     def _one(self, parent: Element, name: str) -> Element | None:
-        first, *others = [*self._all(parent, name), None]
-        for other in filter(None, others):
+        found = self._all(parent, name)
+        for other in found[1:]:
             self._problems.add(other.place, (name,), "this element is given twice")
-        return first
+        return found[0] if found else None
 
     def _required(self, element: Element, *names: str) -> Node:
         """The first of these attributes that is given."""
