@@ -29,6 +29,7 @@ TEXT = "randomSeed: 1\nname: Réti\nsearchOptions:\n  nodes: 5\n"
         TEXT.replace("\n", " \t\n\t\n\t# note\n").encode(),
         f"%YAML 1.2\n---\n{TEXT}...\n---\n".encode(),
         TEXT.rstrip().encode(),
+        TEXT.replace(" ", "\xa0").encode(),
     ],
 )
 def test_a_file_loads_however_it_was_saved(load, data):

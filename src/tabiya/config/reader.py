@@ -23,6 +23,8 @@ _HEXADECIMAL = re.compile(r"0x[0-9a-fA-F]+")
 _FLOAT = re.compile(r"[-+]?([0-9]+(_[0-9]+)*(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?")
 _LONGEST_NUMBER = 400
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
+_PASTED_SPACES = re.compile(r"(?m)^[ \xa0]+|(?<=[:,-])[ \xa0]+")
+"""Text copied from a web page has no-break spaces, which YAML does not take for separators."""
 _STANDARD_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "null", "map", "seq")}
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -76,6 +78,8 @@ def read_word(word: str) -> Any:
 def read_yaml(text: str, origin: Place, problems: Problems) -> Node:
     """One document. Places have line numbers if ``origin`` has one. Bad syntax raises ``InputError``."""
     text = re.sub(r"(?m)^[ \t]+(?=#|$)", "", text) if "\t" in text else text
+    if "\xa0" in text:
+        text = _PASTED_SPACES.sub(lambda spaces: " " * len(spaces[0]), text)
     reader = _Reader(origin, problems)
     if found := _UNPRINTABLE.search(text):
         place = reader.place(text.count("\n", 0, found.start()))

@@ -136,7 +136,5 @@ def _build(config: Config) -> "Engine":
     from tabiya.engine.engine import Engine
 
     engine = Engine(config)
-    # A first search pays for whatever is loaded lazily, and must not do so on the clock.
-    engine.start(engine.game.board(), Limits(depth=1), on_iteration=lambda _: None).wait()
-    engine.new_game()
+    engine.book.candidates(engine.game.board())  # Books load on first use, which must not be on the clock.
     return engine

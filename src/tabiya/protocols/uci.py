@@ -68,7 +68,7 @@ class Uci(Session):
         return word, f" {' '.join(text.splitlines())} ".replace("\t", " ").partition(f" {word} ")[2].strip()
 
     def must_wait(self, word: str) -> bool:
-        return word == "go" or (word == "setoption" and not self._is_ucci)
+        return word == "go"
 
     def complain(self, message: str, line: str) -> None:
         for part in message.splitlines():
@@ -155,10 +155,12 @@ class Uci(Session):
         self._banned = self._legal(rest.split())
 
     def _legal(self, texts: list[str]) -> list[Move]:
+        if self._board is None:
+            return []
         moves = []
-        for text in texts if self._board else ():
+        for text in texts:
             try:
-                moves.append(self.read_move(self._board, text))  # type: ignore[arg-type]
+                moves.append(self.read_move(self._board, text))
             except InputError as error:
                 self.complain(str(error), "")
         return moves
