@@ -3,6 +3,8 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from scipy import linalg, optimize, sparse
@@ -17,9 +19,10 @@ _SCALE_RANGE = (60.0, 400.0)
 _GAMES_TO_FIT_SCALE = 20
 STRENGTHS = (100.0, 30.0, 10.0, 3.0, 1.0, 0.3, 0.1, 0.03, 0.01, 0.003)
 USUAL_STRENGTH = 1.0
-_CURVATURE_SAMPLE = 20_000
-_TOLERANCE = 1e-3
-"""On the whitened gradient, in which the noise of the games' results is about 0.2."""
+_CURVATURE_SAMPLE, _SAMPLES_OF_EACH_TERM = 10_000, 20
+_DENSE_ROWS = 2000
+_TOLERANCE = 1e-5
+"""The least share of the objective that a step must gain for another to follow."""
 _MAXIMUM_STEPS = 200
 
 
@@ -57,6 +60,13 @@ class Problem:
         return float(np.mean((self.expected(change) - self.targets)[chosen] ** 2))
 
 
+class _Point(NamedTuple):
+    change: Floats
+    value: float
+    gradient: Floats
+    losses: LossPoint
+
+
 class Solver:
     """L-BFGS, in coordinates whitened by the curvature of a sample of the positions, so that few passes are needed."""
 
@@ -71,65 +81,77 @@ class Solver:
 
     def _sample_curvature(self) -> Floats:
         problem, positions = self._problem, self._problem.positions
-        stride = math.ceil(len(positions) / _CURVATURE_SAMPLE)
-        sample = np.arange(len(positions)) % stride == 0
+        chances = np.minimum(1, _CURVATURE_SAMPLE / len(positions) + _SAMPLES_OF_EACH_TERM * positions.rarities())
+        sample = np.diff(np.floor(np.cumsum(chances)), prepend=0) > 0
         # The start's own slopes would mislead where it is badly wrong, so they are softened.
         expected = expit(problem.start_scores[sample] / problem.scale)
-        slopes = (0.7 * expected * (1 - expected) + 0.05) / problem.scale
+        slopes = (0.9 * expected * (1 - expected) + 0.015) / problem.scale / np.sqrt(chances[sample])
         counts = positions.rows(sample)
         design = sparse.diags_array(slopes * positions.middle[sample]) @ counts @ problem.to_middle
         design += sparse.diags_array(slopes * positions.end[sample]) @ counts @ problem.to_end
-        curvature: Floats = (design.T @ design).toarray()
-        if stride > 1:
-            # One position's worth for each unknown, since the sample misses rare ones.
-            curvature += np.eye(len(curvature)) * (10 / problem.scale) ** 2
-        return 2 * stride * self._position_weight * curvature
+        curvature = np.zeros_like(problem.prior)
+        for start in range(0, design.shape[0], _DENSE_ROWS):
+            rows = design[start : start + _DENSE_ROWS].toarray()
+            curvature += rows.T @ rows
+        return 2 * self._position_weight * curvature
 
     def solve(self, strength: float, guess: Floats, *, use_held_out: bool = False) -> Floats:
         """An unknown that ends outside its limits is pinned there, and the rest are fitted again."""
-        problem, change = self._problem, guess
-        free = np.ones(len(guess), dtype=bool)
+        problem, weights = self._problem, self._position_weight * (use_held_out | ~self._held_out)
+
+        def measure(change: Floats) -> _Point:
+            expected = problem.expected(change)
+            errors, pull = expected - problem.targets, strength * (problem.prior @ change)
+            middle, end = problem.positions.term_sums(weights * errors * expected * (1 - expected))
+            gradient = 2 * ((problem.to_middle.T @ middle + problem.to_end.T @ end) / problem.scale + pull)
+            squares = errors**2
+            self._on_step()
+            losses = LossPoint(strength, float(squares[~self._held_out].mean()), float(squares[self._held_out].mean()))
+            return _Point(change, float(weights @ squares + change @ pull), gradient, losses)
+
+        point = measure(guess)
+        free = np.where(point.gradient > 0, guess > problem.lowest, guess < problem.highest)
+        change, path = guess, [point.losses]
         while free.any():
-            change = self._descend(strength, change, free, use_held_out)
+            change = self._descend(measure, point, self._curvature + 2 * strength * problem.prior, free, path)
             outside = (change < problem.lowest) | (change > problem.highest)
             if not outside.any():
                 break
             change = np.clip(change, problem.lowest, problem.highest)
             free &= ~outside
+            point = measure(change)
+        if not use_held_out:
+            self.curve += path
         return change
 
-    def _descend(self, strength: float, start: Floats, free: Mask, use_held_out: bool) -> Floats:
-        problem = self._problem
-        weights = self._position_weight * (use_held_out | ~self._held_out)
-        hessian = (self._curvature + 2 * strength * problem.prior)[np.ix_(free, free)]
+    @staticmethod
+    def _descend(
+        measure: Callable[[Floats], _Point], start: _Point, hessian: Floats, free: Mask, path: list[LossPoint]
+    ) -> Floats:
+        hessian = hessian[np.ix_(free, free)]
         factor = linalg.cholesky(hessian + 1e-9 * np.diag(np.diag(hessian)), lower=True, check_finite=False)
-        squared_errors = np.zeros(0)
+        whiten = partial(linalg.solve_triangular, factor, lower=True, check_finite=False)
+        # L-BFGS's first step has length 1, which this makes Newton's step.
+        length, latest = float(np.linalg.norm(whiten(start.gradient[free]))), start
 
-        def change_at(point: Floats) -> Floats:
-            change = start.copy()
-            change[free] += linalg.solve_triangular(factor, point, lower=True, trans="T", check_finite=False)
+        def change_at(place: Floats) -> Floats:
+            change = start.change.copy()
+            change[free] += length * whiten(place, trans="T")
             return change
 
-        def objective(point: Floats) -> tuple[float, Floats]:
-            nonlocal squared_errors
-            change = change_at(point)
-            expected = problem.expected(change)
-            errors, pull = expected - problem.targets, strength * (problem.prior @ change)
-            squared_errors = errors**2
-            middle, end = problem.positions.term_sums(weights * errors * expected * (1 - expected))
-            gradient = 2 * ((problem.to_middle.T @ middle + problem.to_end.T @ end) / problem.scale + pull)
-            value = float(np.sum(weights * squared_errors) + np.sum(change * pull))
-            return value, linalg.solve_triangular(factor, gradient[free], lower=True, check_finite=False)
+        def objective(place: Floats) -> tuple[float, Floats]:
+            nonlocal latest
+            latest = measure(change_at(place)) if place.any() else start
+            return latest.value, length * whiten(latest.gradient[free])
 
-        def after_step(_: Floats) -> None:
-            if not use_held_out:
-                training, validation = squared_errors[~self._held_out].mean(), squared_errors[self._held_out].mean()
-                self.curve.append(LossPoint(strength, float(training), float(validation)))
-            self._on_step()
-
-        options = {"gtol": _TOLERANCE, "ftol": 1e-8, "maxiter": _MAXIMUM_STEPS}
-        origin = np.zeros(int(free.sum()))
-        found = optimize.minimize(objective, origin, jac=True, method="L-BFGS-B", callback=after_step, options=options)
+        found = optimize.minimize(
+            objective,
+            np.zeros(len(hessian)),
+            jac=True,
+            method="L-BFGS-B",
+            callback=lambda _: path.append(latest.losses),
+            options={"ftol": _TOLERANCE, "maxiter": _MAXIMUM_STEPS},
+        )
         return change_at(found.x)
 
     def choose_strength(self) -> tuple[float, Floats]:
@@ -141,6 +163,6 @@ class Solver:
             loss = self._problem.loss(change, self._held_out)
             if loss < best[0] * (1 - 1e-4):
                 best, misses = (loss, strength, change), 0
-            elif (misses := misses + 1) == 2:
+            elif (misses := misses + 1) == 2 or loss > best[0] * (1 + 1e-3):
                 break
         return best[1:]

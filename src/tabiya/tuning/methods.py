@@ -3,6 +3,8 @@
 import logging
 from abc import ABC, abstractmethod
 
+from threadpoolctl import threadpool_limits
+
 from tabiya.config.loader import config_from_data, dump_config, with_overrides
 from tabiya.config.root import Config
 from tabiya.errors import InputError
@@ -55,7 +57,9 @@ class TexelMethod(Method):
             if games:
                 batches.append(matches.self_play(f"round-{number}", current, games))
             if is_new:
-                rounds.append(self._texel.fit(current, batches, matches.seed, matches.watcher))
+                # With one thread the sums do not hang on the number of processors, and a busy machine is quicker.
+                with threadpool_limits(1):
+                    rounds.append(self._texel.fit(current, batches, matches.seed, matches.watcher))
                 stored.add_round(session, number, rounds[-1])
                 _LOG.info("Round %d of %d: %s", number, self.steps, rounds[-1].describe())
             with session.decoding():
