@@ -104,7 +104,8 @@ class Thinker:
         if offers := [offer for offer in self.offers(board, use_book) if offer.move not in rejected]:
             self.stop()
             offer = draw(offers, self.engine.config.search_options.standard_opening_options.choice, self._rng)
-            found = SearchResult(offer.move, source=str(offer.match), names=offer.names)
+            names = (*offer.names, "...") if offer.names and offer.more_names else offer.names
+            found = SearchResult(offer.move, source=str(offer.match), names=names)
             return Pause(label, 0, lambda: conclude(found))
         if self._running and self._was_foreseen(board) and not rejected:
             self._running.ponderhit(limits)

@@ -10,6 +10,8 @@ from tabiya.engine.results import SearchResult
 from tabiya.games import Board, Game, Move, get_game
 from tabiya.terminal.thinker import Thought
 
+_LEAST_CAPTURE_CENTIPAWNS = 60
+
 
 def numbered(game: Game, board: Board, moves: Sequence[Move], notation: MoveNotation) -> str:
     """A line with its move numbers: ``3... Nf6 4. d3``."""
@@ -53,7 +55,7 @@ def summarise(config: Config, engine: Engine, thought: Thought) -> dict[str, str
     if result.mate is not None:
         lines["Score"] = f"{game.side_names[board.turn == (result.mate > 0)]} has mate in {abs(result.mate)}"
     elif result.centipawns is not None:
-        total, material = round(result.centipawns), round(_material_after(engine, board, result.pv))
+        total, material = round(result.centipawns), round(_material_part(engine, board, result.pv, result.centipawns))
         lines["Score"] = f"{total / 100:+.2f} for {game.side_names[board.turn]}"
         lines["Material"] = f"{material / 100:+.2f}, positional {(total - material) / 100:+.2f}"
     if thought.current_line:
@@ -64,12 +66,16 @@ def summarise(config: Config, engine: Engine, thought: Thought) -> dict[str, str
     return lines
 
 
-def _material_after(engine: Engine, board: Board, line: Sequence[Move]) -> float:
+def _material_part(engine: Engine, board: Board, line: Sequence[Move], score: float) -> float:
     end = board.copy(stack=False)
     for move in line:
         end.push(move)
-    share = engine.evaluate(end).criteria.get("material")
-    return 0.0 if share is None else share.centipawns if end.turn == board.turn else -share.centipawns
+    evaluation, sign = engine.evaluate(end), 1 if end.turn == board.turn else -1
+    if (material := evaluation.criteria.get("material")) is None:
+        return 0.0
+    # A line may stop in the middle of an exchange, whose outcome is then what the score has beyond the evaluation.
+    beyond = score - sign * evaluation.centipawns
+    return sign * material.centipawns + (beyond if abs(beyond) > _LEAST_CAPTURE_CENTIPAWNS else 0)
 
 
 def explain(config: Config, engine: Engine, board: Board, result: SearchResult) -> str:

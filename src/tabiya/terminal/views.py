@@ -1,6 +1,7 @@
 """The state of a game as a picture or as text, for the screen and the line mode alike."""
 
 import math
+from collections import Counter
 from collections.abc import Mapping
 
 from tabiya.config.ui import BoardView
@@ -33,6 +34,15 @@ def scene_of(controller: Controller, marks: Mapping[int, Mark] | None = None) ->
     if board.is_check():
         shown |= {square: Mark.ATTACKED for square, letter in pieces.items() if letter == "kK"[board.turn]}
     return Scene(game, pieces, {**shown, **(controller.aside.marks if controller.aside else {}), **(marks or {})})
+
+
+def surplus(controller: Controller, side: bool) -> str:
+    """The pieces that a side has more of than the other."""
+    game, play = controller.game, controller.config.play
+    counts = Counter(() if play.blindfold else game.pieces(controller.board).values())
+    own = [letter.upper() if side else letter for letter in reversed(list(game.piece_names))]
+    extra = "".join(letter * (counts[letter] - counts[letter.swapcase()]) for letter in own)
+    return extra and "+" + "".join(game.figurines[letter] if play.figurines else letter for letter in extra)
 
 
 def state_of(controller: Controller) -> str:

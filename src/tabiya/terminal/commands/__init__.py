@@ -1,5 +1,7 @@
 """What a player can type. The screen's keys and clicks end up here too, so both modes can do everything."""
 
+import textwrap
+
 from tabiya.errors import InputError
 from tabiya.terminal.commands import editing, games, playing, printing, settings, stepping
 from tabiya.terminal.commands.table import Command
@@ -8,6 +10,7 @@ from tabiya.terminal.notes import Kind
 from tabiya.terminal.typed import complete, read_move
 
 LONGEST_LINE = 100_000
+_HELP_COLUMNS = 77
 
 # BishBosh's commands keep their abbreviations, whatever is added beside them.
 _ORIGINAL = ("help", "hint", "print", "quit", "resign", "restart", "rollBack", "save", "set", "swap")
@@ -15,7 +18,7 @@ _ORIGINAL = ("help", "hint", "print", "quit", "resign", "restart", "rollBack", "
 
 def help_text() -> str:
     sections = [
-        "Type a move in any notation, or a command. A command may be cut short, as in :hi or :p f.",
+        "Type a move in any notation, or a command, which may be cut short (:hi).",
         *(f"{title}\n{_rows(commands)}" for title, commands in GROUPS.items()),
         f"In the editor, Ke1 puts a piece and -e1 clears a square\n{_rows(editing.WHILE_EDITING)}",
         f"Settings, for :set\n{settings.help_rows()}",
@@ -24,7 +27,8 @@ def help_text() -> str:
 
 
 def _rows(commands: tuple[Command, ...]) -> str:
-    return "\n".join(f"  {command.usage:<22}{command.summary}" for command in commands)
+    rows = (f"  {command.usage:<22}{command.summary}" for command in commands)
+    return "\n".join(textwrap.fill(row, _HELP_COLUMNS, subsequent_indent=" " * 24) for row in rows)
 
 
 def _help(controller: Controller) -> None:
@@ -41,7 +45,7 @@ def _quit(controller: Controller) -> None:
 
 
 _GENERAL = (
-    Command("print", "WHAT", ", ".join(printing.SUBJECTS), _print),
+    Command("print", "WHAT", f"One of {', '.join(printing.SUBJECTS)}.", _print),
     settings.SET,
     Command("flip", "", "Turn the board round.", printing.flip),
     Command("help", "", "This list; ? does the same.", _help),

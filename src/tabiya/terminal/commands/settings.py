@@ -1,6 +1,6 @@
 """``:set``. Nearly every setting is a key of the configuration, and is checked as that key is."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from tabiya.config.loader import dump_config
@@ -61,7 +61,7 @@ SETTINGS = {
     "lineDepth": Setting("play.currentLineDepth", "plies of the current line"),
     "replayPause": Setting("play.replayPause", "seconds"),
     "name": Setting("play.playerName", "your name"),
-    "notation": _choices(f"{_UI}.moveNotation", MoveNotation),
+    "notation": replace(_choices(f"{_UI}.moveNotation", MoveNotation), hint="one of the game's notations, as SAN"),
     "verbosity": _choices(f"{_UI}.verbosity", Verbosity),
     "columns": Setting(f"{_UI}.boardMagnification.nColumns", "a square's width, or null to fit"),
     "rows": Setting(f"{_UI}.boardMagnification.nRows", "a square's height, or null to fit"),

@@ -64,11 +64,11 @@ def replay(controller: Controller, seconds: str) -> None:
 
 
 COMMANDS = (
-    Command("back", "[PLIES]", "Look at an earlier position. A move there branches off.", back),
+    Command("back", "[PLIES]", "Look back. A move made there branches off.", back),
     Command("forward", "[PLIES]", "Look at a later position.", forward),
     Command("first", "", "Look at the first position.", first),
     Command("last", "", "Return to the last position.", last),
     Command("continue", "", "Play on from the position shown.", play_on),
     Command("rollBack", "[PLIES]", "Take back your last move, and play on.", roll_back),
-    Command("replay", "[SECONDS]", "Show the game from its start, pausing between moves.", replay),
+    Command("replay", "[SECONDS]", "Show the game move by move from its start.", replay),
 )

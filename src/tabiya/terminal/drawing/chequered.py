@@ -60,9 +60,9 @@ def _paint_sprite(canvas: Canvas, geometry: Geometry, square: int, letter: str, 
     colour = palette.piece(letter)
     if geometry.perspective:
         drawing = sprite(letter, round(geometry.lane_width(y)), depth + 1)
-        top = geometry.edges[row + 1] - (depth > 4) - len(drawing)
+        top = geometry.edges[row + 1] - (depth > 5) - len(drawing)
         if row % 2 == 0:  # A piece must show against the one that stands behind it.
-            colour = blend(colour, (128, 120, 110), 0.22)
+            colour = blend(colour, (128, 120, 110), 0.3)
     else:
         drawing = sprite(letter, 2 * geometry.columns - 2, depth - 1)
         top = geometry.edges[row] + (depth - len(drawing) + 1) // 2

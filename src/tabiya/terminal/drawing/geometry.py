@@ -13,24 +13,10 @@ from tabiya.terminal.drawing.scene import Look
 
 # Columns and lines of one square, largest first.
 _FLAT_SIZES = ((15, 7), (13, 6), (11, 5), (9, 4), (7, 3), (5, 2), (3, 1))
-_PERSPECTIVE_SIZES = (
-    (15, 6),
-    (13, 5),
-    (11, 5),
-    (11, 4),
-    (9, 4),
-    (9, 3),
-    (7, 3),
-    (7, 2),
-    (6, 2),
-    (5, 2),
-    (5, 1),
-    (3, 1),
-)
+_PERSPECTIVE_SIZES = ((15, 6), (13, 5), (11, 5), (11, 4), (9, 4), (7, 3), (6, 3), (5, 3), (5, 2), (5, 1), (3, 1))
 _LINED_SIZES = ((7, 4), (5, 3), (3, 2), (3, 1))
 _LINED_PERSPECTIVE_SIZES = ((9, 4), (9, 3), (7, 3), (7, 2), (5, 2), (4, 2), (4, 1))
 _FAR_SCALE = 0.7
-_LEAST_FAR_COLUMNS = 3
 _LABEL_COLUMNS = 3
 
 
@@ -46,7 +32,8 @@ class Geometry:
         self.columns = columns + self.lined
         self.lines = lines
         self.uses_sprites = look.coloured and look.figurines and not self.lined and self._has_room_for_sprites()
-        self._far_scale = min(1.0, max(_FAR_SCALE, _LEAST_FAR_COLUMNS / self.columns)) if self.perspective else 1.0
+        narrowest = 4 if self.uses_sprites else 3
+        self._far_scale = min(1.0, max(_FAR_SCALE, narrowest / self.columns)) if self.perspective else 1.0
         self.edges = list(accumulate(self._row_heights(), initial=self._top(look)))
         """The pixel line at which each row starts, and then the one after the last."""
         self.thickness = 0 if not (self.perspective and look.coloured) else 1 if lines < 4 else 2
@@ -60,13 +47,15 @@ class Geometry:
         ranks = self.game.ranks
         if not self.perspective or self.lines < 3:
             return [2 * self.lines] * ranks
+        if self.uses_sprites and self.columns < 7:
+            return [2 * self.lines - 1] * ranks  # Pieces this small cannot be told apart once they overlap.
         unit = 1 if self.uses_sprites else 2
         shares = (_FAR_SCALE + (1 - _FAR_SCALE) * row / (ranks - 1) for row in range(ranks))
         return [unit * round(2 * self.lines * share / unit) for share in shares]
 
     def _top(self, look: Look) -> int:
         if self.uses_sprites:
-            return 2 * (1 + self.lines // 4) if self.perspective else 0
+            return int(self.perspective)
         if self.lined and self.lines == 2:
             return -1  # Without its top margin, the board leaves room for the prompt in 24 lines.
         # Starting half a line down puts a character in the very middle of a square that is an even number high.

@@ -25,12 +25,13 @@ _LEAST_SIDE_COLUMNS = 31
 _LINES_BELOW_BOARD = 2
 _ROOMY_LINES = 40
 _KEYS = """Keys
-  mouse                 Click a piece and then its square, or drag it. Click a move to see it.
-  arrows, Enter, Space  Move the cursor; pick up and put down.
-  Escape                Drop what is typed, picked up or shown; stop; move now.
+  Mouse                 Click or drag a piece. Click a move to see it.
+  Arrows, Enter, Space  Move the cursor; pick up and put down.
+  Escape                Put the piece back; make the engine move; stop.
   F1 F2 F3 F4 F5        :help, :go or :now, :hint, :next, :threats
   F6 F7 F8 F9           :flip, flat or perspective, :edit or :done, :swap
-  PageUp PageDown       :back and :forward; Home and End are :first and :last
+  PageUp PageDown       :back, :forward
+  Home End              :first, :last
   Shift+Up Shift+Down   Scroll the text beside the board.
   Ctrl+Z Ctrl+N Ctrl+T  :rollBack, :new, :teach
   Ctrl+S Ctrl+Q         :save, :quit"""

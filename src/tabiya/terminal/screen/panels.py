@@ -25,6 +25,7 @@ class Pane(VerticalScroll, can_focus=False):
 
     DEFAULT_CSS = """
     Pane { height: auto; border-top: solid $foreground 25%; border-title-color: $primary; }
+    Pane.unused { display: none; }
     """
 
     def __init__(self, controller: Controller) -> None:
@@ -47,7 +48,7 @@ class Pane(VerticalScroll, can_focus=False):
     def sync(self) -> None:
         if (state := self.state()) != self._state:
             self._state = state
-            self.display = state is not None
+            self.set_class(state is None, "unused")
             self.text = Text() if state is None else self.write()
             self._body.update(self.text)
 
@@ -67,8 +68,9 @@ class PlayersPane(Pane):
 
     def state(self) -> object:
         controller = self.controller
-        clocks, sides = views.clock_texts(controller), (controller.flipped, controller.board.turn)
-        return controller.names(), clocks, views.state_of(controller), controller.opening, sides, self.size.width
+        clocks, sides = views.clock_texts(controller), (controller.flipped, controller.board.fen())
+        state = views.state_of(controller)
+        return controller.names(), clocks, state, controller.opening, sides, self.size.width, controller.config.play
 
     def write(self) -> Text:
         controller = self.controller
@@ -79,7 +81,8 @@ class PlayersPane(Pane):
             label = f"{'▸' if is_to_move else ' '} {controller.game.side_names[side]:<6}"
             name = " ".join(printable(names.get(side, "?")).split())
             text.append(label, "dim")
-            text.append(set_cell_size(name, max(1, self.size.width - len(label) - len(clocks[side]) - 2)), "bold")
+            room = max(1, self.size.width - len(label) - len(clocks[side]) - 2)
+            text.append(set_cell_size(f"{name} {views.surplus(controller, side)}", room))
             text.append(f" {clocks[side]} ", "bold reverse" if is_to_move else "")
             text.append("\n")
         text.append(views.state_of(controller), "bold" if controller.outcome else "")
