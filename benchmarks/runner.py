@@ -77,9 +77,7 @@ def workers(session: Path, scale: float) -> None:
 def memory(session: Path, scale: float) -> None:
     sizes = round(100 * scale), round(1000 * scale)
     few, many = (run(session, games, 300, 2).peak_megabytes for games in sizes)
-    print(
-        f"peak memory with two workers: {sizes[0]:,} games {few:.0f} MB, {sizes[1]:,} games {many:.0f} MB: {many / few:.2f}x"
-    )
+    print(f"peak memory: {sizes[0]:,} games {few:.0f} MB, {sizes[1]:,} games {many:.0f} MB: {many / few:.2f}x")
 
 
 def overhead(session: Path, scale: float) -> None:

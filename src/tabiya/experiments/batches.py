@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from tabiya.config.batch import MOST_GAMES
+from tabiya.config.loader import load_config
 from tabiya.config.root import Config
 from tabiya.errors import InputError
 from tabiya.experiments.changes import refuse_changes
@@ -21,7 +22,7 @@ _LOG = logging.getLogger(__name__)
 
 
 def run(
-    config: Config,
+    config: Config | str | os.PathLike[str],
     session: str | os.PathLike[str] | None = None,
     *,
     workers: int | None = None,
@@ -30,11 +31,16 @@ def run(
     trust: Consent = False,
     watcher: Watcher | None = None,
 ) -> Summary:
-    """Play the configuration's batch, or go on with it if its session exists.
+    """Play the batch of a configuration, a file or a preset, or go on with it if its session exists.
 
-    The session is by default ``persistence.filePath``, else the configuration's name with ``.tabiya``.
+    The session is by default ``persistence.filePath``, else the file's name (or the ``name`` key) with ``.tabiya``.
     """
-    path = Path(session or config.io_options.persistence.file_path or Path(f"{config.name or 'batch'}{SUFFIX}").name)
+    if isinstance(config, Config):
+        stem = Path(config.name or "batch").name
+    else:
+        stem = Path(config).stem
+        config = load_config(config)
+    path = Path(session or config.io_options.persistence.file_path or f"{stem}{SUFFIX}")
     with ExitStack() as stack:
         pool = stack.enter_context(open_pool(config.game, workers, scheduler))
         # A mistake in the files that it names must neither leave a session behind nor cost the old one.

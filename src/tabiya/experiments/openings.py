@@ -4,7 +4,7 @@ import json
 import logging
 import random
 from array import array
-from functools import cached_property
+from functools import cache, cached_property
 
 from tabiya.config.batch import OpeningOrder
 from tabiya.config.loader import load_config
@@ -109,11 +109,16 @@ class OpeningSource:
 
     @cached_property
     def _judge(self) -> Engine:
-        """The game's best preset and not a player, so that one seed gives any players the same openings."""
-        presets = shipped_folder("config")
-        own = presets / f"{self._game.name}.yaml"
-        small = {"ioOptions.pgnOptions": None, "searchOptions.transpositions": {"megabytes": 1}}
-        return Engine(load_config(own if own.exists() else presets / "strong.yaml", small))
+        return Engine(_judge_config(self._game.name))
+
+
+@cache
+def _judge_config(game: str) -> Config:
+    """The game's best preset and not a player, so that one seed gives any players the same openings."""
+    presets = shipped_folder("config")
+    own = presets / f"{game}.yaml"
+    small = {"ioOptions.pgnOptions": None, "searchOptions.transpositions": {"megabytes": 1}}
+    return load_config(own if own.exists() else presets / "strong.yaml", small)
 
 
 class OpeningSchedule:

@@ -119,13 +119,12 @@ class Summary:
             for name, reasons in self.forfeits.items()
         ]
         if copies := self.games - self.distinct_games:
-            texts.append(f"{copies:,} of the {self.games:,} games are identical to another; {self._about_copies()}")
+            texts.append(
+                f"{copies:,} of the {self.games:,} games {'is' if copies == 1 else 'are'} identical to another"
+            )
+            if any(pairing.repeats for pairing in self.pairings):
+                texts[-1] += "; repeats are not new evidence, so the statistics leave them out. Use more openings."
         return texts
-
-    def _about_copies(self) -> str:
-        if any(pairing.repeats for pairing in self.pairings):
-            return "repeats are not new evidence, so the statistics leave them out. Use more openings."
-        return "in those, different players chose the same moves."
 
     def to_json(self) -> dict[str, Any]:
         return {

@@ -212,7 +212,8 @@ class StoredBatch:
                     Effort(*efforts[:4]),
                     Effort(*efforts[4:]),
                 )
-            yield StoredGame(GameKey(index, number), *pairing.colours(number), record)
+            white, black = pairing.colours(number)
+            yield StoredGame(GameKey(index, number), white, black, record)
 
 
 def _decode_moves(text: str | bytes) -> tuple[PlayedMove, ...]:

@@ -1,0 +1,55 @@
+"""An engine that follows a script, by UCI, UCCI or xboard: ``scripted_engine.py MOVES LOG FEATURES``.
+
+MOVES has a word for each ply of the game: a move, with ``:score`` if wanted, or a misdeed.
+"""
+
+import os
+import sys
+import time
+
+script, log, features = sys.argv[1].split(), *sys.argv[2:4]
+ply = 0
+
+
+def answer(is_xboard):
+    move, _, score = script[ply % len(script)].partition(":")
+    if move == "crash":
+        os._exit(3)
+    if move == "hang":
+        time.sleep(600)
+    while move == "babble":
+        print("info string", "x" * 1000)
+    if move == "claim":
+        return "1/2-1/2 {I say so}"
+    if is_xboard:
+        return move if move == "resign" else f"7 {score or 0} 1 1234 {move}\nmove {move}"
+    score = f"mate {score[1:]}" if score.startswith("#") else f"cp {score or 0}"
+    return f"info depth 7 score {score} nodes 1234 pv {move}\ninfo depth 8 multipv 2 score cp -999\nbestmove {move}"
+
+
+for line in sys.stdin:
+    if log != "-":
+        with open(log, "a") as file:
+            file.write(line)
+    command, *words = line.split()
+    if command in ("uci", "ucci"):
+        print("option name Hash type spin default 1 min 1 max 64\noption name Own Book type check default true")
+        print(f"{command}ok")
+    elif command == "protover":
+        print(f'feature ping=1 usermove=1 memory=1 option="Style -string x" {features} done=1')
+    elif command == "isready":
+        print("readyok")
+    elif command == "ping":
+        print("pong", *words)
+    elif command == "new":
+        ply = 0
+    elif command == "position":
+        ply = len(line.partition(" moves ")[2].split())
+    elif command == "usermove":
+        ply += 1
+    elif command == "go":
+        print(answer(is_xboard=not words))
+        ply += 1
+    elif command == "quit":
+        break
+    sys.stdout.flush()

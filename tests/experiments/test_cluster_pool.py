@@ -1,0 +1,77 @@
+"""A real Dask cluster on the loopback interface."""
+
+import logging
+import os
+import shutil
+import signal
+from pathlib import Path
+
+import pytest
+
+import tabiya
+from tabiya.experiments import batches
+from tabiya.experiments.pools import open_pool
+from tests.experiments.helpers import InlinePool, scripted, small_config, without_times
+
+distributed = pytest.importorskip("distributed", reason="the cluster extra is not installed")
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    with distributed.LocalCluster(
+        n_workers=1,
+        threads_per_worker=2,
+        host="127.0.0.1",
+        dashboard_address=None,
+        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+        local_directory=str(tmp_path_factory.mktemp("dask")),
+        silence_logs=logging.CRITICAL,
+    ) as running:
+        yield running
+
+
+def test_games_equal_a_local_runs_though_a_worker_is_killed_and_the_files_are_gone(cluster, tmp_path, monkeypatch):
+    (files := tmp_path / "files").mkdir()
+    (files / "lines.pgn").write_text("1. e4 e5 *\n\n1. e4 c5 *\n\n1. d4 d5 2. c4 *\n\n1. d4 Nf6 2. c4 *\n")
+    players = {"a": {}, "b": {"ioOptions": {"pgnOptions": [{"databaseFilePath": str(files / "lines.pgn")}]}}}
+    batch = {"games": 40, "players": players, "openings": {"randomPlies": 0}}
+    config = small_config(batch, searchOptions={"nodes": 3000, "transpositions": {"megabytes": 1}}, maximumPlies=40)
+    with monkeypatch.context() as patch:
+        patch.setattr(batches, "open_pool", lambda *_: InlinePool())
+        tabiya.run(config, tmp_path / "local.tabiya")
+    killed = []
+
+    def sabotage(tally):
+        shutil.rmtree(files, ignore_errors=True)
+        if tally.games and not killed:
+            killed.append(tally.games)
+            os.kill(cluster.workers[0].pid, signal.SIGKILL)
+
+    tabiya.run(config, tmp_path / "dask.tabiya", scheduler=cluster.scheduler_address, watcher=sabotage)
+    assert killed[0] < 40
+    assert without_times(tmp_path / "dask.tabiya") == without_times(tmp_path / "local.tabiya")
+
+
+def test_outside_engines_play_on_the_workers(cluster, tmp_path):
+    config = small_config({"players": {"x": scripted("g1f3 g8f6 f3g1 f6g8", log=tmp_path / "log")}})
+    summary = tabiya.run(config, tmp_path / "s.tabiya", scheduler=cluster.scheduler_address, workers=1)
+    assert summary.endings == {"repetition": 1}
+    assert Path(tmp_path / "log").read_text().count("quit") == 3
+    with pytest.raises(tabiya.InputError, match="cannot start"):
+        config = small_config({"players": {"x": {"command": "no-such-engine"}}})
+        tabiya.run(config, tmp_path / "t.tabiya", scheduler=cluster.scheduler_address)
+
+
+def test_a_worker_with_another_engine_is_refused_even_if_it_joins_late(cluster, tmp_path, monkeypatch):
+    monkeypatch.setattr("tabiya.experiments.pools.cluster.engine_version", lambda _: "another")
+    with pytest.raises(tabiya.TabiyaError, match=r"worker at tcp://127\.0\.0\.1:\d+ is refused.*engine another"):
+        open_pool("chess", scheduler=cluster.scheduler_address)
+    monkeypatch.setattr("tabiya.experiments.pools.cluster.ClusterPool._check_workers", lambda _: None)
+    with pytest.raises(tabiya.TabiyaError, match="is refused"):
+        tabiya.run(small_config({}), tmp_path / "s.tabiya", scheduler=cluster.scheduler_address)
+    assert tabiya.status(tmp_path / "s.tabiya").games == 0
+
+
+def test_an_address_that_is_no_address_is_refused():
+    with pytest.raises(tabiya.InputError, match="cannot reach a Dask scheduler"):
+        open_pool("chess", scheduler="nonsense://127.0.0.1:1")

@@ -1,0 +1,210 @@
+import os
+import shutil
+import sqlite3
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import psutil
+import pytest
+
+import tabiya
+from tests.experiments.helpers import inline, scripted, small_config, stored_games  # noqa: F401
+
+SHUFFLE = "g1f3:25 g8f6:-25 f3g1 f6g8"
+RED_TO_MOVE = "3k5/9/9/9/9/9/9/4B4/9/R3K1N2 w - - 0 1"
+
+
+@pytest.fixture(autouse=True)
+def no_engine_is_left_running():
+    before = set(psutil.Process().children())
+    yield
+    assert set(psutil.Process().children()) <= before
+
+
+def play(first, second=None, games=1, batch=None, **keys):
+    players = {"x": first, "y": scripted(SHUFFLE) if second is None else second}
+    batch = {"games": games, "players": players, "openings": {"randomPlies": 0}, **(batch or {})}
+    summary = tabiya.run(small_config(batch, **keys), "s.tabiya")
+    return summary, [game.record for game in stored_games("s.tabiya")]
+
+
+def heard():
+    return Path("log").read_text().splitlines()
+
+
+@pytest.mark.parametrize("protocol", ["uci", "xboard"])
+def test_moves_scores_depths_and_nodes_are_recorded(protocol):
+    _, [record] = play(scripted(SHUFFLE, protocol), scripted(SHUFFLE, protocol))
+    assert record.outcome.reason == "repetition"
+    assert [move[:5] for move in record.moves[:2]] == [("g1f3", 25, None, 7, 1234), ("g8f6", -25, None, 7, 1234)]
+
+
+@pytest.mark.parametrize(
+    ("protocol", "entry", "expected"),
+    [
+        ("uci", {"searchOptions": {"nodes": 50, "searchDepth": 3}}, ["go depth 3 nodes 50"]),
+        (
+            "uci",
+            {"searchOptions": {"timeControl": "40/90+1"}},
+            ["go wtime 90000 btime 90000 winc 1000 binc 1000 movestogo 40"],
+        ),
+        ("uci", {"searchOptions": {"timeControl": {"mode": "fixed", "seconds": 2}}}, ["go movetime 2000"]),
+        (
+            "uci",
+            {"options": {"hash": 8, "Own Book": False}},
+            ["setoption name Hash value 8", "setoption name Own Book value false"],
+        ),
+        ("xboard", {"searchOptions": {"timeControl": "40/90+1"}}, ["level 40 1:30 1", "time 9000", "usermove g8f6"]),
+        ("xboard", {"searchOptions": {"timeControl": {"mode": "fixed", "seconds": 2}}}, ["st 2"]),
+        ("xboard", {"searchOptions": {"nodes": 50}, "features": "nps=1 san=1"}, ["nps 50", "st 1", "usermove Nf6"]),
+        ("xboard", {"options": {"memory": 8, "Style": "wild"}}, ["memory 8", "option Style=wild", "sd 1"]),
+    ],
+)
+def test_limits_and_options_reach_the_engine(tmp_path, protocol, entry, expected):
+    (tmp_path / "home").mkdir()
+    play(scripted(SHUFFLE, protocol, log="../log", directory=str(tmp_path / "home"), **entry))
+    assert set(expected) <= set(heard())
+
+
+@pytest.mark.parametrize(
+    ("protocol", "entry", "move", "expected"),
+    [
+        ("uci", {}, "a0a9", [f"position fen {RED_TO_MOVE}"]),
+        ("uci", {"firstRank": 1}, "a1a10", [f"position fen {RED_TO_MOVE} moves a1a10 d10d9"]),
+        (
+            "ucci",
+            {"options": {"Hash": 8}},
+            "a0a9",
+            ["setoption Hash 8", "go time 60000 increment 0 opptime 60000 oppincrement 0"],
+        ),
+        ("xboard", {}, "a0a9", ["variant xiangqi", "setboard 3k5/9/9/9/9/9/9/4E4/9/R3K1H2 w - - 0 1"]),
+        ("xboard", {"fenDialect": "horseElephantShort"}, "a0a9", ["setboard 3k5/9/9/9/9/9/9/4E4/9/R3K1H2 w 0 1"]),
+    ],
+)
+def test_xiangqi_dialects(protocol, entry, move, expected):
+    first = scripted(
+        f"{move} - {move[2:]}{move[:2]}", protocol, log="log", features='setboard=1 variants="xiangqi"', **entry
+    )
+    keys = {"game": "xiangqi", "maximumPlies": 3, "searchOptions": {"timeControl": "60"}}
+    _, [record] = play(first, scripted("d9d8"), batch={"openings": {"fen": RED_TO_MOVE}}, **keys)
+    assert record.uci_moves == ["a0a9", "d9d8", "a9a0"]
+    assert set(expected) <= set(heard())
+
+
+@pytest.mark.parametrize(
+    ("protocol", "misdeed", "reason", "termination"),
+    [
+        ("uci", "crash", "crash", "abandoned"),
+        ("uci", "hang", "hang", "abandoned"),
+        ("uci", "babble", "hang", "abandoned"),
+        ("uci", "e2e5", "illegal move", "rules infraction"),
+        ("uci", "0000", "illegal move", "rules infraction"),
+        ("xboard", "crash", "crash", "abandoned"),
+        ("xboard", "nonsense", "illegal move", "rules infraction"),
+        ("xboard", "claim", "false claim", "rules infraction"),
+    ],
+)
+def test_a_misdeed_forfeits_one_game_and_the_batch_goes_on(caplog, protocol, misdeed, reason, termination):
+    patience = 1.5 if reason == "hang" else 60
+    summary, [first, second] = play(
+        scripted(f"{misdeed} g8f6", protocol, hangSeconds=patience), games=2, maximumPlies=2
+    )
+    assert (first.outcome.result, first.outcome.reason, first.termination) == ("0-1", reason, termination)
+    assert second.uci_moves == ["g1f3", "g8f6"]
+    assert summary.forfeits == {"x": {reason: 1}}
+    assert f"game 1, x - y: 0-1, {reason} (x: " in caplog.text
+
+
+def test_resigning_is_no_forfeit():
+    summary, [record] = play(scripted("resign", "xboard"))
+    assert (record.outcome.result, record.outcome.reason, summary.forfeits) == ("0-1", "resignation", {})
+
+
+@pytest.mark.parametrize(("fen", "result"), [(None, "0-1"), ("4k3/8/8/8/8/8/8/R3K3 w - - 0 1", "1/2-1/2")])
+def test_running_out_of_time_loses_unless_the_opponent_cannot_win(fen, result):
+    _, [record] = play(scripted("hang", searchOptions={"timeControl": "0.05"}), batch={"openings": {"fen": fen}})
+    assert (record.outcome.result, record.termination) == (result, "time forfeit")
+
+
+def test_a_slow_start_costs_no_time_and_a_scripts_children_end_with_it():
+    entry = scripted("hang", log="log", searchOptions={"timeControl": "0.3"})
+    entry["command"] = ["sh", "-c", 'sleep 0.5; "$@"; :', "sh", *entry["command"]]
+    entry["command"][-1] = marker = f"marker-{os.getpid()}"
+    play(entry)
+    assert any(line.startswith("go wtime 300 ") for line in heard())
+    family = [each for each in psutil.process_iter(["cmdline"]) if marker in (each.info["cmdline"] or ())]
+    assert not psutil.wait_procs(family, timeout=10)[1]
+
+
+@pytest.mark.parametrize(
+    ("entry", "message"),
+    [
+        ({"command": "no-such-engine"}, "no-such-engine: No such file"),
+        (
+            {"command": [sys.executable, "-IS", "-c", "raise SystemExit('no licence')"]},
+            "status 1. Its last words: 'no licence'",
+        ),
+        ({"command": "sleep 60", "startSeconds": 0.2}, "not ready after 0.2 s"),
+        ({"command": "engine 'unclosed"}, "No closing quotation"),
+        (scripted("-", options={"Hush": 1}), "did you mean 'Hash'"),
+        (scripted("-", options={"Hash": 65}), "from 1 to 64"),
+        (scripted("-", options={"Own Book": "perhaps"}), "true or false"),
+        (scripted("-", options={"Hash": "1\nquit"}), "line break"),
+        (scripted("-", "xboard", searchOptions={"nodes": 5}), "needs the nps feature"),
+        (scripted("-", "ucci"), "protocol for xiangqi"),
+    ],
+)
+def test_an_engine_that_cannot_start_stops_the_run_before_any_game(entry, message):
+    with pytest.raises(tabiya.InputError, match=message):
+        play(entry)
+    assert not Path("s.tabiya").exists()
+
+
+def test_resuming_needs_consent_and_inspecting_starts_nothing():
+    play(scripted(SHUFFLE, log="log"))
+    Path("log").unlink()
+    shown = []
+    assert tabiya.status("s.tabiya").finished
+    with pytest.raises(tabiya.InputError, match=r"(?s)x starts the program: .*scripted_engine\.py.*--trust"):
+        tabiya.resume("s.tabiya", games=2)
+    with pytest.raises(tabiya.InputError, match="needs your consent"):
+        tabiya.resume("s.tabiya", games=2, trust=shown.extend)
+    assert (len(shown), Path("log").exists(), tabiya.status("s.tabiya").finished) == (2, False, True)
+    assert tabiya.resume("s.tabiya", games=2, trust=True).games == 2
+
+
+def test_run_trusts_only_the_programs_in_its_own_configuration():
+    entry = scripted(SHUFFLE)
+    play(entry)
+    with closing(sqlite3.connect("s.tabiya")) as database, database:
+        database.execute("UPDATE batches SET games = 2")
+    assert play(entry)[0].games == 2
+    with closing(sqlite3.connect("s.tabiya")) as database, database:
+        database.execute("UPDATE batches SET games = 3")
+        database.execute("""UPDATE players SET program = '{"command": "touch ran"}' WHERE name = 'x'""")
+    with pytest.raises(tabiya.InputError, match="x starts the program: touch ran"):
+        play(entry)
+    assert not Path("ran").exists()
+
+
+@pytest.mark.parametrize(
+    ("game", "command", "entry"),
+    [
+        ("chess", "glaurung", {"options": {"Threads": 1, "OwnBook": False}}),
+        ("chess", "phalanx -b- -l-", {"protocol": "xboard"}),
+        ("chess", "hoichess -x", {"protocol": "xboard"}),
+        ("xiangqi", "fairy-stockfish", {}),
+        ("xiangqi", "fairy-stockfish", {"protocol": "ucci"}),
+        ("xiangqi", "sjaakii", {"protocol": "xboard"}),
+        ("xiangqi", "hoixiangqi", {"protocol": "xboard"}),
+        ("xiangqi", "maxqi 22 /usr/share/games/fairymax/qmax.ini", {"protocol": "xboard"}),
+    ],
+)
+def test_real_engines(game, command, entry):
+    if not shutil.which(name := command.split()[0], path=f"{os.environ['PATH']}:/usr/games"):
+        pytest.skip(f"{name} is not installed")
+    keys = {"game": game, "searchOptions": {"searchDepth": 2}, "maximumPlies": 12}
+    summary, records = play({"command": command, **entry}, {}, games=2, batch={"openings": {"randomPlies": 4}}, **keys)
+    assert not summary.forfeits
+    assert all(len(record.moves) == 8 or record.outcome.reason == "checkmate" for record in records)

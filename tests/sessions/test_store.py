@@ -1,0 +1,95 @@
+import random
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from tabiya import InputError
+from tabiya.sessions.store import Session
+
+
+@pytest.fixture
+def path(tmp_path):
+    path = tmp_path / "a ?#%20 ü.tabiya"
+    with Session.write(path, "run") as session:
+        session.put("files", session.put_files({"noise": random.Random(0).randbytes(20_000)}).digest)
+    return path
+
+
+def edit(path, sql):
+    with closing(sqlite3.connect(path)) as database:
+        database.executescript(sql)
+
+
+def test_only_committed_writes_are_seen_or_kept(path):
+    with pytest.raises(KeyboardInterrupt), Session.write(path, "run") as writer:
+        writer.put("round/1", {"a": [1.5]})
+        writer.commit()
+        writer.put("round/2", "lost")
+        with Session.read(path) as reader:
+            assert reader.records("round/") == {"round/1": {"a": [1.5]}}
+        raise KeyboardInterrupt
+    with Session.read(path) as reader:
+        assert (reader.get("round/2", "none"), len(reader.files(reader.get("files")).blobs["noise"])) == (
+            "none",
+            20_000,
+        )
+    assert list(path.parent.iterdir()) == [path]
+
+
+@pytest.mark.parametrize("fresh", [False, True])
+def test_a_second_writer_is_refused_also_through_a_link(path, fresh):
+    (link := path.with_name("link.tabiya")).symlink_to(path)
+    with Session.write(path, "run"), pytest.raises(InputError, match="another process is writing"):
+        Session.write(link, "run", fresh=fresh)
+    Session.write(link, "run").close()
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda path: path.write_text("games: 4"), "not a Tabiya session"),
+        (lambda path: path.write_bytes(path.read_bytes()[:30_000]), "damaged"),
+        (lambda path: path.write_bytes(path.read_bytes()[:8192].ljust(path.stat().st_size, b"\xff")), "damaged"),
+        (lambda path: edit(path, "PRAGMA application_id = 1"), "not a Tabiya session"),
+        (lambda path: edit(path, "PRAGMA user_version = 2"), "a newer Tabiya"),
+        (lambda path: edit(path, "CREATE VIEW v AS SELECT 1"), "views or triggers"),
+    ],
+)
+def test_a_bad_file_is_refused_and_left_alone_until_fresh(path, spoil, message):
+    spoil(path)
+    before = path.read_bytes()
+    for opening in (Session.read, lambda path: Session.write(path, "run")):
+        with pytest.raises(InputError, match=message):
+            opening(path)
+    assert path.read_bytes() == before
+    with Session.write(path, "run", fresh=True) as session:
+        assert session.get("files") is None
+
+
+def test_changed_contents_are_noticed(path):
+    edit(path, "UPDATE files SET name = 'other'")
+    with Session.read(path) as session, pytest.raises(InputError, match="damaged"):
+        session.files(session.get("files"))
+
+
+def test_fresh_replaces_no_other_kind_of_file(tmp_path):
+    (other := tmp_path / "match.yaml").write_text("games: 4")
+    with pytest.raises(InputError, match="not a Tabiya session"):
+        Session.write(other, "run", fresh=True)
+    assert other.read_text() == "games: 4"
+
+
+def test_an_empty_file_may_become_a_session(tmp_path):
+    (path := tmp_path / "made-by-mktemp").touch()
+    with Session.write(path, "tune") as session:
+        assert session.kind == "tune"
+    with pytest.raises(InputError, match="belongs to `tabiya tune`"):
+        Session.write(path, "run")
+
+
+@pytest.mark.parametrize(("name", "message"), [("no/folder.tabiya", "does not exist"), (".", "an ordinary file")])
+def test_paths_that_cannot_hold_a_session(tmp_path, name, message):
+    with pytest.raises(InputError, match=message):
+        Session.write(Path(tmp_path, name), "run")
