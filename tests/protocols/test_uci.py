@@ -75,6 +75,12 @@ def test_time_is_never_overspent(go, most):
     assert Go.parse(go).limits(True, 0.02, 0, True, False).time.maximum <= most + 1e-9
 
 
+def test_with_the_time_all_but_gone_a_few_nodes_are_searched_at_once(uci):
+    info, move = search(uci, MATE_IN_ONE, "go wtime -20 btime 5000")
+    assert int(value(info, "nodes")) < 100
+    assert move == "bestmove a1a8"
+
+
 def test_each_side_reads_its_own_clock_and_pondering_buys_time():
     go = Go.parse("wtime 1000 btime 100000")
     white, black, pondering = (go.limits(side, 0, 0, True, ponders).time for side, ponders in ((1, 0), (0, 0), (0, 1)))

@@ -4,7 +4,7 @@ import contextlib
 import random
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from time import monotonic
 from typing import TYPE_CHECKING
 
@@ -19,6 +19,12 @@ from tabiya.protocols.options import Options
 if TYPE_CHECKING:
     from tabiya.engine.engine import Engine
     from tabiya.engine.running import RunningSearch
+
+_HURRIED_SECONDS = 0.004
+"""A busy machine takes longer than this to wake a thread, so such a search counts nodes on the caller's instead."""
+_HURRIED_NODES_PER_SECOND = 250_000
+_SILENT_SECONDS = 0.02
+"""On a clock, iterations that end sooner than this are not worth the interface's time."""
 
 
 @dataclass(eq=False)
@@ -113,7 +119,20 @@ class Thinker:
         ponder: bool = False,
     ) -> None:
         """``report`` hears of each iteration on the search's thread; ``finish`` is called on the main one."""
-        running = thought.running = self.ready().start(thought.board, limits, ponder=ponder, on_iteration=report)
+        engine, budget = self.ready(), None if thought.held else limits.time
+        if budget and budget.target < min(_HURRIED_SECONDS, budget.maximum):
+            nodes = round(budget.target * _HURRIED_NODES_PER_SECOND)
+            thought.result = engine.search(
+                thought.board, replace(limits, time=None, nodes=min(nodes, limits.nodes or nodes))
+            )
+            finish(thought)
+            return
+
+        def report_if_due(result: SearchResult) -> None:
+            if budget is None or result.seconds >= _SILENT_SECONDS:
+                report(result)
+
+        running = thought.running = engine.start(thought.board, limits, ponder=ponder, on_iteration=report_if_due)
 
         def conclude() -> None:
             thought.result = running.wait()

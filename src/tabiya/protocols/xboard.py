@@ -256,11 +256,11 @@ class Xboard(Session):
             self._start(Thought(board, held=False), limits)
 
     def _start(self, thought: Thought, limits: Limits, ponder: bool = False) -> None:
+        self.thought = thought
         assumed = tuple(thought.board.move_stack[-1:]) if ponder else ()
         self.thinker.start(
             thought, limits, lambda result: self._report(result, assumed if thought.held else ()), self._finish, ponder
         )
-        self.thought = thought
 
     def _move_limits(self, board: Board) -> Limits:
         engine = self.thinker.ready() if self.thought is None else self.thinker.engine
