@@ -1,0 +1,1 @@
+"""Xiangqi in 128-bit bitboards. Bit 0 is a0 and bit 89 is i9."""

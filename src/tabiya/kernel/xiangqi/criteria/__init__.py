@@ -1,0 +1,1 @@
+"""The criteria of the xiangqi evaluation. Each scores one side."""
