@@ -203,8 +203,13 @@ def test_settings_are_read_as_yaml_or_as_plain_text(write):
         "searchOptions.nodes=1e3",
         "searchOptions.nullMove={reduction: 1}",
         "batch.sweep.searchOptions.retire_killer_moves_after=[null, 1]",
+        "tuning.spsa.perturbations.searchOptions.nullMove.reduction=1",
+        "batch.players.a.command=engine",
+        "batch.players.a.options.eval.weight=2",
     ]
     config = load_with_settings(write("my.yaml", ""), settings, {"randomSeed": ("--seed", 4)})
     assert (config.name, config.random_seed, config.search_options.nodes) == ("a: #1=b", 4, 1000)
     assert config.search_options.null_move.reduction == 1
     assert config.batch.sweep == {"searchOptions.retireKillerMovesAfter": [None, 1]}
+    assert config.tuning.spsa.perturbations == {"searchOptions.nullMove.reduction": 1}
+    assert config.batch.players["a"] == {"command": "engine", "options": {"eval.weight": 2}}

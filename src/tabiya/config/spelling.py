@@ -21,6 +21,7 @@ _INDEX = re.compile(r"[0-9]{1,9}")
 _MOST_KEYS_LISTED = 12
 PLAYERS = ("batch", "players")
 SWEEP = ("batch", "sweep")
+_KEYED_BY_PATHS = (SWEEP, ("tuning", "spsa", "perturbations"))
 
 
 def split_key(key: str) -> list[str]:
@@ -217,7 +218,8 @@ def _nest(node: Node, keys: list[str], path: KeyPath) -> Node:
     """The mappings that a dotted key implies."""
     if not keys:
         return node
-    if path == SWEEP or len(path) > MAXIMUM_NESTING:
+    is_engine_options = path[-1] == "options" and path[:-1] != PLAYERS
+    if path in _KEYED_BY_PATHS or is_engine_options or len(path) > MAXIMUM_NESTING:
         keys = [".".join(keys)]
     return Node({keys[0]: _nest(node, keys[1:], (*path, keys[0]))}, node.place, dotted=True)
 
