@@ -107,9 +107,15 @@ def test_importing_tabiya_and_its_commands_loads_no_heavy_library():
     assert not {"numpy", "numba", "chess", "rich", "textual", "scipy", "tabiya.config.root"} & set(modules)
 
 
-def test_every_public_name_exists():
-    assert all(getattr(tabiya, name) for name in tabiya.__all__)
+def test_every_public_name_exists_and_is_in_the_manual():
+    page = (ROOT / "docs" / "python.md").read_text("utf-8")
+    assert [name for name in tabiya.__all__ if not getattr(tabiya, name) or f"| `{name}" not in page] == []
     assert not hasattr(tabiya, "absent")
+
+
+def test_the_python_example_runs(capsys):
+    exec((ROOT / "docs" / "python.md").read_text("utf-8").split("```python")[1].split("```")[0], {})
+    assert len(capsys.readouterr().out.splitlines()) == 2
 
 
 def test_the_generated_pages_are_current():

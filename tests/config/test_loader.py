@@ -7,7 +7,6 @@ import pytest
 
 from tabiya import InputError, dump_config, load_config, with_overrides
 from tabiya.config.loader import config_from_data, load_with_settings
-from tabiya.config.sources import preset_names
 
 TABLES = {piece: [0.5] * 32 for piece in ("pawn", "knight", "bishop", "rook", "queen", "king")}
 WITH_TABLES = json.dumps({"evaluationOptions": {"pieceSquareTables": {"middleGame": TABLES}}})
@@ -170,12 +169,6 @@ def test_the_keys_to_tune_are_checked_at_load(refusal):
 def test_each_game_has_its_own_default_notation(load):
     notations = [load(f"game: {game}").io_options.ui_options.move_notation for game in ("chess", "xiangqi")]
     assert [notation.name for notation in notations] == ["SMITH", "ICCS"]
-
-
-@pytest.mark.parametrize("name", preset_names())
-def test_every_shipped_file_survives_a_dump(name):
-    config = load_config(name)
-    assert config_from_data(json.loads(json.dumps(dump_config(config)))) == config
 
 
 def test_a_stored_configuration_reads_no_files(write):

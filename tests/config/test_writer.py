@@ -1,5 +1,7 @@
 """What is derived from the models: YAML, the schema and the list of numbers."""
 
+import json
+
 import jsonschema
 import pytest
 import yaml
@@ -7,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tabiya import InputError, dump_config, load_config, with_overrides
+from tabiya.config.loader import config_from_data
 from tabiya.config.nodes import Place, Problems
 from tabiya.config.parameters import parameters
 from tabiya.config.reader import read_yaml
@@ -32,9 +35,11 @@ def test_what_is_written_reads_back_the_same_here_and_in_pyyaml(data):
     assert yaml.safe_load(text) == data
 
 
-@pytest.mark.parametrize("name", preset_names())
-def test_a_shown_configuration_loads_as_it_was(load, name):
+@pytest.mark.parametrize("name", ["classic", "strong", "xiangqi", "gauntlet", "sweep", "outside"])
+def test_a_dumped_or_shown_configuration_loads_as_it_was(load, validator, name):
     config = load_config(name)
+    assert validator.is_valid(dump_config(config))
+    assert config_from_data(json.loads(json.dumps(dump_config(config)))) == config
     assert load(to_yaml(config)) == config
 
 
@@ -51,8 +56,7 @@ def validator():
 @pytest.mark.parametrize("name", preset_names())
 def test_the_schema_allows_every_shipped_file(validator, name):
     written = read_yaml(find_config(name).read_text("utf-8"), Place(name, 1), Problems()).plain()
-    for data in (written, dump_config(load_config(name))):
-        assert [error.json_path for error in validator.iter_errors(data)] == []
+    assert [error.json_path for error in validator.iter_errors(written)] == []
 
 
 @pytest.mark.parametrize(

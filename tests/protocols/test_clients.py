@@ -60,7 +60,7 @@ def test_a_game_under_the_real_xboard(tmp_path):
     for name, preset in (("first", "strong"), ("second", "classic")):
         script = tmp_path / name
         script.write_text(
-            f"#!/bin/sh\nHOME={shlex.quote(os.path.expanduser('~'))} exec {shlex.join(TABIYA)} xboard {preset}\n"
+            f"#!/bin/sh\nHOME={shlex.quote(os.path.expanduser('~'))} exec {shlex.join(TABIYA)} xboard {preset} --seed 1\n"
         )
         script.chmod(0o755)
     command = [programs[0], "--auto-servernum", programs[1], "-fcp", "./first", "-scp", "./second", "-matchGames", "1"]

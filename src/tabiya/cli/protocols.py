@@ -64,6 +64,6 @@ def _serve(session: "Session") -> None:
     session.channel.listen(0)
     session.run()
     if session.thinker.is_loading:
-        # The interface wants us gone now, and the interpreter cannot shut down safely while a thread is loading machine code.
+        # The interface will not wait, and the interpreter cannot shut down while a thread loads machine code.
         sys.stderr.flush()
         os._exit(0)

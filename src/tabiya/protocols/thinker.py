@@ -108,7 +108,7 @@ class Thinker:
 
     def book_move(self, board: Board) -> SearchResult | None:
         entry = self.ready().book.choose(board, self._rng) if self._options["OwnBook"] else None
-        return entry and SearchResult(entry.move, source=str(entry.match), names=tuple(entry.names))
+        return SearchResult(entry.move, source=str(entry.match), names=tuple(entry.names)) if entry else None
 
     def start(
         self,
