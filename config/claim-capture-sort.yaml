@@ -4,13 +4,15 @@
 extends: classic
 name: claim-capture-sort
 randomSeed: 1
-maximumPlies: 200
+maximumPlies: 120
 
 searchOptions:
   searchDepth: 5
   captureMoveSortAlgorithm: MVVLVA
 
 batch:
-  games: 30
+  games: 44
   sweep:
-    searchOptions.captureMoveSortAlgorithm: [SEE, null]
+    searchOptions.captureMoveSortAlgorithm: [SEE]
+  adjudication:
+    resign: {centipawns: 700, moves: 3}

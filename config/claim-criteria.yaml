@@ -10,7 +10,7 @@ searchOptions:
   timeControl: {mode: fixed, seconds: 0.001, moveOverhead: 0}
 
 batch:
-  games: 80
+  games: 54
   sweep:
     evaluationOptions.criteriaWeights.defence: [0.02]
     evaluationOptions.criteriaWeights.doubledPawns: [0.02]

@@ -4,13 +4,15 @@
 extends: classic
 name: claim-killers
 randomSeed: 1
-maximumPlies: 200
+maximumPlies: 120
 
 searchOptions:
   searchDepth: 5
   retireKillerMovesAfter: null
 
 batch:
-  games: 20
+  games: 12
   sweep:
     searchOptions.retireKillerMovesAfter: [0, 1, 3, 8]
+  adjudication:
+    resign: {centipawns: 700, moves: 3}

@@ -11,6 +11,6 @@ searchOptions:
   trapRepeatedPositions: false
 
 batch:
-  games: 300
+  games: 120
   sweep:
     searchOptions.trapRepeatedPositions: [true]

@@ -4,13 +4,15 @@
 extends: classic
 name: claim-transposition-age
 randomSeed: 1
-maximumPlies: 200
+maximumPlies: 120
 
 searchOptions:
   searchDepth: 5
   transpositions: {retireTranspositionsAfter: 1, minimumTranspositionSearchDepth: 2}
 
 batch:
-  games: 20
+  games: 14
   sweep:
     searchOptions.transpositions.retireTranspositionsAfter: [0, 2, 4, null]
+  adjudication:
+    resign: {centipawns: 700, moves: 3}

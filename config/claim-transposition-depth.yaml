@@ -4,14 +4,16 @@
 extends: classic
 name: claim-transposition-depth
 randomSeed: 1
-maximumPlies: 200
+maximumPlies: 120
 
 searchOptions:
   searchDepth: 5
   transpositions: {retireTranspositionsAfter: 1, minimumTranspositionSearchDepth: 2}
 
 batch:
-  games: 20
+  games: 14
   sweep:
     searchOptions.transpositions.minimumTranspositionSearchDepth: [1, 3, 4]
     searchOptions.transpositions: [false]
+  adjudication:
+    resign: {centipawns: 700, moves: 3}
