@@ -1,0 +1,1 @@
+"""The problem solver: a unit of its own, which proves and never estimates."""

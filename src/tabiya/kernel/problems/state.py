@@ -1,0 +1,62 @@
+"""The solver's memory, and the questions that every kind of problem asks."""
+
+from typing import Annotated
+
+from tabiya.kernel.jit import compiled, inlined
+from tabiya.kernel.model import MAXIMUM_MOVES, MoveList
+from tabiya.kernel.primitives import address_of, load_shared
+from tabiya.kernel.problems.control import MAXIMUM_LENGTH, Control
+from tabiya.kernel.problems.shortcuts import Plans, list_mating_tries, may_mate
+from tabiya.kernel.records import I16, Cells, Record
+from tabiya.kernel.search.rules import STALEMATE_LOSES, Position, Tables, has_move, in_check, is_legal, play
+
+_PLIES = 2 * MAXIMUM_LENGTH + 4
+
+
+class Node(Record):
+    list: MoveList
+    merits: Annotated[Cells[int], MAXIMUM_MOVES]
+    killer: int
+    """The move that last succeeded at this ply."""
+
+
+class Solver(Control):
+    ply: int
+    """Of the position that Python has walked to."""
+    positions: Annotated[Cells[Position], _PLIES]
+    stack: Annotated[Cells[Node], _PLIES]
+    answers: Annotated[Cells[I16], 2, 1 << 15]
+    """By side and the opponent's move: the reply that last succeeded."""
+    tables: Tables
+    plans: Plans
+
+
+@inlined
+def is_stopped(solver: Solver) -> bool:
+    # The flag is the first field.
+    return load_shared(address_of(solver)) != 0
+
+
+@inlined
+def enter(solver: Solver, position: Position, move: int) -> Position:
+    solver.nodes += 1
+    return play(solver.tables, position, move)
+
+
+@inlined
+def is_mated(position: Position) -> bool:
+    return (STALEMATE_LOSES or in_check(position)) and not has_move(position)
+
+
+@compiled
+def count_mates(solver: Solver, node: Node, position: Position, enough: int) -> int:
+    """The moves that mate at once, counted until there are enough."""
+    node.list.count = mates = 0
+    list_mating_tries(position, node.list)
+    for index in range(node.list.count):
+        move = node.list.moves[index]
+        if may_mate(position, move) and is_legal(position, move) and is_mated(enter(solver, position, move)):
+            mates += 1
+            if mates == enough:
+                break
+    return mates

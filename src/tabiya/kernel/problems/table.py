@@ -1,0 +1,59 @@
+"""The table of what has been proved. An entry is a position's whole key and one word of facts."""
+
+from typing import Annotated
+
+from tabiya.kernel.jit import compiled, inlined
+from tabiya.kernel.primitives import prefetch, shift_down, viewer, wrapping_product
+from tabiya.kernel.problems.control import BUCKET_BYTES, Control
+from tabiya.kernel.records import Cells, Record
+from tabiya.kernel.search.rules import Position
+
+ABSENT = -1
+_SLOTS = BUCKET_BYTES // 16
+_EFFORT_BITS, _EFFORT_MASK = 8, 0xFF
+_ODD_MIXER = 0x2545F4914F6CDD1D
+
+
+class Bucket(Record):
+    keys: Annotated[Cells[int], _SLOTS]
+    words: Annotated[Cells[int], _SLOTS]
+    """The facts, over the depth that they took to prove."""
+
+
+_bucket_at = viewer(Bucket)
+
+
+@inlined
+def _address(control: Control, position: Position) -> int:
+    """A second hash picks the bucket, so that all 64 bits of the key are left to tell its positions apart."""
+    mixed = position.key ^ wrapping_product(position.piece_keys[0], _ODD_MIXER)
+    return control.table + shift_down(shift_down(mixed, 33) * control.bucket_count, 31) * BUCKET_BYTES
+
+
+@inlined
+def expect(control: Control, position: Position) -> None:
+    prefetch(_address(control, position))
+
+
+@inlined
+def recall(control: Control, position: Position, topic: int) -> int:
+    """The facts stored on this topic, which is a small number, or `ABSENT`."""
+    bucket = _bucket_at(_address(control, position))
+    for slot in range(_SLOTS):
+        if bucket.keys[slot] == position.key ^ topic:
+            return bucket.words[slot] >> _EFFORT_BITS
+    return ABSENT
+
+
+@compiled
+def remember(control: Control, position: Position, topic: int, facts: int, depth: int) -> None:
+    """The entry that was cheapest to prove makes room."""
+    bucket, chosen = _bucket_at(_address(control, position)), 0
+    for slot in range(_SLOTS):
+        if bucket.keys[slot] == position.key ^ topic:
+            chosen = slot
+            break
+        if bucket.words[slot] & _EFFORT_MASK < bucket.words[chosen] & _EFFORT_MASK:
+            chosen = slot
+    bucket.keys[chosen] = position.key ^ topic
+    bucket.words[chosen] = facts << _EFFORT_BITS | depth

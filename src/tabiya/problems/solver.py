@@ -1,0 +1,81 @@
+"""Solving one problem."""
+
+import math
+import time
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
+from threading import Event
+
+from tabiya.errors import InputError
+from tabiya.games import Board, Game, get_game
+from tabiya.problems.answer import Answer, Status
+from tabiya.problems.forced import find_keys, trace_play
+from tabiya.problems.helped import find_lines
+from tabiya.problems.prover import Prover, Stopped
+from tabiya.problems.stipulation import Kind, Stipulation
+
+MAXIMUM_MEGABYTES = 65_536
+MAXIMUM_VARIATIONS = 6
+_GAMES = ("chess", "xiangqi")
+_POLL_SECONDS = 0.02
+
+
+def solve(
+    game: Game | str,
+    board: Board | str,
+    stipulation: Stipulation | str,
+    *,
+    first: bool = False,
+    seconds: float | None = None,
+    variations: int = 2,
+    megabytes: int = 128,
+    stop: Event | None = None,
+) -> Answer:
+    """Prove a problem's solutions, for the side to move in a board or FEN.
+
+    ``first`` ends at the first key. When ``seconds`` run out or ``stop`` is set, the status is unknown.
+    ``variations`` is the number of levels of defences to set out in full.
+    """
+    check_options(seconds, variations, megabytes)
+    game = game_named(game) if isinstance(game, str) else game
+    board = game.board(board if isinstance(board, str) else board.fen())
+    answer = Answer(game, board, Stipulation.parse(str(stipulation)))
+    prover = Prover(game, board, answer.stipulation, megabytes, first)
+    started, stop = time.perf_counter(), stop or Event()
+    deadline = started + (seconds or math.inf)
+    # The proof has its own thread, so that this one is free to see Ctrl-C, the clock and the event.
+    with ThreadPoolExecutor(1) as pool:
+        try:
+            proof = pool.submit(_prove, prover, answer, first, variations)
+            while not (proof.done() or stop.is_set()) and (left := deadline - time.perf_counter()) > 0:
+                wait([proof], min(left, _POLL_SECONDS))
+        finally:
+            prover.stop()
+    with suppress(Stopped):
+        proof.result()
+    answer.nodes, answer.seconds = prover.nodes, time.perf_counter() - started
+    return answer
+
+
+def game_named(name: str) -> Game:
+    if name.lower() not in _GAMES:
+        raise InputError(f"the game {name!r} is not {' or '.join(_GAMES)}")
+    return get_game(name.lower())
+
+
+def check_options(seconds: float | None, variations: int, megabytes: int) -> None:
+    if seconds is not None and not seconds > 0:
+        raise InputError(f"seconds must be more than 0, not {seconds:g}")
+    if not 0 <= variations <= MAXIMUM_VARIATIONS:
+        raise InputError(f"variations must be from 0 to {MAXIMUM_VARIATIONS}, not {variations}")
+    if not 1 <= megabytes <= MAXIMUM_MEGABYTES:
+        raise InputError(f"megabytes must be from 1 to {MAXIMUM_MEGABYTES:,}, not {megabytes}")
+
+
+def _prove(prover: Prover, answer: Answer, first: bool, variations: int) -> None:
+    is_helpmate = answer.stipulation.kind is Kind.HELPMATE
+    (find_lines if is_helpmate else find_keys)(prover, answer, first)
+    answer.status = Status.SOLVED if answer.keys else Status.NO_SOLUTION
+    answer.is_complete = not (first and answer.keys)
+    if not is_helpmate:
+        trace_play(prover, answer, variations)

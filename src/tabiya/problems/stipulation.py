@@ -1,0 +1,52 @@
+"""What a problem asks for."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from enum import StrEnum
+
+from tabiya.errors import InputError
+from tabiya.formats.faults import excerpt
+from tabiya.kernel.problems.control import MAXIMUM_LENGTH
+
+_FORM = re.compile(r"([sh]?)\s*[#≠‡]\s*([0-9]{1,9})([.,]5)?")
+
+
+class Kind(StrEnum):
+    DIRECT = ""
+    SELFMATE = "s"
+    HELPMATE = "h"
+
+
+@dataclass(frozen=True)
+class Stipulation:
+    """The side to move always starts. ``plies`` runs from its first move to the mate."""
+
+    kind: Kind
+    plies: int
+
+    @classmethod
+    def parse(cls, text: str) -> "Stipulation":
+        if not (match := _FORM.fullmatch(unicodedata.normalize("NFKC", text).strip().lower())):
+            raise InputError(
+                f"the stipulation {excerpt(text)} is not a direct mate (#3), a selfmate (s#3) or a helpmate (h#3)"
+            )
+        kind, moves, has_half = Kind(match[1]), int(match[2]), bool(match[3])
+        if has_half and kind is not Kind.HELPMATE:
+            raise InputError(f"the stipulation {excerpt(text)} has a half move, which only a helpmate can have")
+        if not 0 < 2 * moves + has_half <= 2 * MAXIMUM_LENGTH:
+            raise InputError(f"the stipulation {excerpt(text)} must have from 1 to {MAXIMUM_LENGTH} moves")
+        return cls(kind, 2 * moves + has_half - (kind is Kind.DIRECT))
+
+    @property
+    def moves(self) -> int:
+        """Of the side that starts."""
+        return (self.plies + 1) // 2
+
+    def shortened_to(self, moves: int) -> "Stipulation":
+        return Stipulation(self.kind, self.plies - 2 * (self.moves - moves))
+
+    def __str__(self) -> str:
+        if self.kind is Kind.HELPMATE and self.plies % 2:
+            return f"h#{self.plies // 2}.5"
+        return f"{self.kind}#{self.moves}"
