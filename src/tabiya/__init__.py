@@ -7,6 +7,7 @@ from tabiya.errors import InputError, TabiyaError
 from tabiya.version import __version__
 
 __all__ = [
+    "Answer",
     "Config",
     "Engine",
     "InputError",
@@ -20,6 +21,7 @@ __all__ = [
     "load_config",
     "resume",
     "run",
+    "solve",
     "status",
     "tune",
     "with_overrides",
@@ -34,10 +36,13 @@ if TYPE_CHECKING:
     from tabiya.experiments.batches import resume, run
     from tabiya.experiments.summary import Summary
     from tabiya.experiments.tally import status
+    from tabiya.problems.answer import Answer
+    from tabiya.problems.solver import solve
     from tabiya.tuning.tune import tune
 else:
     # Each name is imported on first use, so that `import tabiya` loads no library.
     _HOMES = {
+        "Answer": "problems.answer",
         "Config": "config.root",
         "Engine": "engine.engine",
         "Limits": "engine.limits",
@@ -48,6 +53,7 @@ else:
         "load_config": "config.loader",
         "resume": "experiments.batches",
         "run": "experiments.batches",
+        "solve": "problems.solver",
         "status": "experiments.tally",
         "tune": "tuning.tune",
         "with_overrides": "config.loader",

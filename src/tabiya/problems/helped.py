@@ -3,10 +3,8 @@
 from tabiya.problems.answer import Answer
 from tabiya.problems.prover import Prover
 
-MOST_LISTED_LINES = 100_000
 
-
-def find_lines(prover: Prover, answer: Answer, first: bool) -> None:
+def find_lines(prover: Prover, answer: Answer, first: bool, most_lines: int) -> None:
     """Each key's lines go into the answer as they are proved, so a stop loses none."""
     stipulation, decode = answer.stipulation, answer.game.decode_move
     shorter = map(stipulation.shortened_to, range(1, stipulation.moves))
@@ -18,7 +16,7 @@ def find_lines(prover: Prover, answer: Answer, first: bool) -> None:
             answer.keys.append(decode(key))
             answer.lengths[decode(key)] = stipulation.moves
             answer.solution_count += count
-            _list_lines(prover, answer, (key,), 1 if first else MOST_LISTED_LINES)
+            _list_lines(prover, answer, (key,), 1 if first else most_lines)
         if first:
             return
 

@@ -81,7 +81,9 @@ class Prover:
     def shortest(self, length: int) -> int | None:
         """The fewest moves in which the attacker, who is to move, reaches the goal; None if more than ``length``."""
         lengths = range(length + 1)
-        return next((moves for moves in lengths if self._proved(self._library.prove_attack(self._address, moves))), None)
+        return next(
+            (moves for moves in lengths if self._proved(self._library.prove_attack(self._address, moves))), None
+        )
 
     def count_helpmates(self, plies: int) -> int:
         return self._proved(self._library.count_helpmates(self._address, plies))

@@ -28,15 +28,16 @@ def solve(
     first: bool = False,
     seconds: float | None = None,
     variations: int = 2,
+    lines: int = 1000,
     megabytes: int = 128,
     stop: Event | None = None,
 ) -> Answer:
     """Prove a problem's solutions, for the side to move in a board or FEN.
 
     ``first`` ends at the first key. When ``seconds`` run out or ``stop`` is set, the status is unknown.
-    ``variations`` is the number of levels of defences to set out in full.
+    ``variations`` levels of defences are set out in full, and at most ``lines`` of a helpmate are listed.
     """
-    check_options(seconds, variations, megabytes)
+    check_options(seconds, variations, lines, megabytes)
     game = game_named(game) if isinstance(game, str) else game
     board = game.board(board if isinstance(board, str) else board.fen())
     answer = Answer(game, board, Stipulation.parse(str(stipulation)))
@@ -46,7 +47,7 @@ def solve(
     # The proof has its own thread, so that this one is free to see Ctrl-C, the clock and the event.
     with ThreadPoolExecutor(1) as pool:
         try:
-            proof = pool.submit(_prove, prover, answer, first, variations)
+            proof = pool.submit(_prove, prover, answer, first, variations, lines)
             while not (proof.done() or stop.is_set()) and (left := deadline - time.perf_counter()) > 0:
                 wait([proof], min(left, _POLL_SECONDS))
         finally:
@@ -63,18 +64,23 @@ def game_named(name: str) -> Game:
     return get_game(name.lower())
 
 
-def check_options(seconds: float | None, variations: int, megabytes: int) -> None:
+def check_options(seconds: float | None, variations: int, lines: int, megabytes: int) -> None:
     if seconds is not None and not seconds > 0:
         raise InputError(f"seconds must be more than 0, not {seconds:g}")
     if not 0 <= variations <= MAXIMUM_VARIATIONS:
         raise InputError(f"variations must be from 0 to {MAXIMUM_VARIATIONS}, not {variations}")
+    if lines < 1:
+        raise InputError(f"lines must be at least 1, not {lines}")
     if not 1 <= megabytes <= MAXIMUM_MEGABYTES:
         raise InputError(f"megabytes must be from 1 to {MAXIMUM_MEGABYTES:,}, not {megabytes}")
 
 
-def _prove(prover: Prover, answer: Answer, first: bool, variations: int) -> None:
+def _prove(prover: Prover, answer: Answer, first: bool, variations: int, lines: int) -> None:
     is_helpmate = answer.stipulation.kind is Kind.HELPMATE
-    (find_lines if is_helpmate else find_keys)(prover, answer, first)
+    if is_helpmate:
+        find_lines(prover, answer, first, lines)
+    else:
+        find_keys(prover, answer, first)
     answer.status = Status.SOLVED if answer.keys else Status.NO_SOLUTION
     answer.is_complete = not (first and answer.keys)
     if not is_helpmate:

@@ -1,0 +1,113 @@
+"""An answer in the form that problemists read: key, threat and variations."""
+
+from collections.abc import Iterator, Sequence
+
+from tabiya.config.ui import MoveNotation
+from tabiya.games import Board, Move
+from tabiya.problems.answer import Answer, Attack, Status, Variation
+from tabiya.problems.stipulation import Kind
+
+_INDENT = "    "
+
+
+def describe(answer: Answer, notation: MoveNotation | None = None) -> list[str]:
+    """Lines of text. The notation is the game's usual one unless given."""
+    writer = _Writer(answer, notation or answer.game.pgn_notation)
+    return [_task(answer), "", *writer.solutions(), *([""] if answer.keys else []), verdict(answer)]
+
+
+def verdict(answer: Answer) -> str:
+    is_helpmate = answer.stipulation.kind is Kind.HELPMATE
+    count = answer.solution_count
+    found = f"{count:,} {'solution' if is_helpmate else 'key'}{'s' * (count != 1)}"
+    if answer.status is Status.UNKNOWN:
+        text = "Unknown: stopped before the proof was complete" + (f", with {found} so far." if count else ".")
+    elif answer.status is Status.NO_SOLUTION:
+        text = "No solution."
+    elif not answer.is_complete:
+        text = "Solved; no other solution was looked for."
+    else:
+        text = f"{found}: the problem is cooked." if count > 1 and not is_helpmate else f"{found}."
+    if is_helpmate and len(answer.solutions) < count:
+        text += f" Only {len(answer.solutions):,} listed."
+    return text + (f" There is a shorter solution: {answer.shorter}." if answer.shorter else "")
+
+
+def _task(answer: Answer) -> str:
+    stipulation, names = answer.stipulation, answer.game.side_names
+    mover, other = names[answer.board.turn], names[not answer.board.turn]
+    if stipulation.kind is Kind.DIRECT:
+        aim = "mates"
+    elif stipulation.kind is Kind.SELFMATE:
+        aim = f"forces {other} to mate"
+    else:
+        aim = f"mates, with {other}'s help," if stipulation.plies % 2 else f"helps {other} to mate"
+    return f"{stipulation}: {mover} moves and {aim} in {stipulation.moves}."
+
+
+def _after(board: Board, move: Move | None) -> Board:
+    """None passes."""
+    board = board.copy(stack=False)
+    if move is None:
+        board.turn = not board.turn
+    else:
+        board.push(move)
+    return board
+
+
+class _Writer:
+    def __init__(self, answer: Answer, notation: MoveNotation) -> None:
+        self._answer, self._notation = answer, notation
+
+    def solutions(self) -> Iterator[str]:
+        answer = self._answer
+        if answer.stipulation.kind is Kind.HELPMATE:
+            yield from (self._line(line, "", answer.stipulation.plies % 2) for line in answer.solutions)
+            return
+        # A stop may have left the later keys with only a line, or with nothing.
+        for index, key in enumerate(answer.keys):
+            if index < len(answer.play):
+                yield from self._attack(answer.board, answer.play[index], 1)
+            else:
+                yield self._line(answer.solutions[index] if index < len(answer.solutions) else (key,), "!", 0)
+
+    def _move(self, board: Board, move: Move) -> str:
+        text = self._answer.game.format_move(board, move, self._notation)
+        # No solution holds a drawn stalemate, so whoever has no move is mated.
+        is_mate = next(iter(_after(board, move).legal_moves), None) is None
+        return text + "#" if is_mate and not text.endswith("#") else text
+
+    def _moves(self, board: Board, moves: Sequence[Move]) -> str:
+        return ", ".join(self._move(board, move) for move in moves)
+
+    def _line(self, line: Sequence[Move], mark: str, first_ply: int) -> str:
+        board, words = self._answer.board, ["1..."] * first_ply
+        for ply, move in enumerate(line, first_ply):
+            number = "" if ply % 2 else f"{ply // 2 + 1}. "
+            words.append(number + self._move(board, move) + (mark if ply == first_ply else ""))
+            board = _after(board, move)
+        return " ".join(words)
+
+    def _attack(self, board: Board, attack: Attack, number: int) -> list[str]:
+        head = f"{number}. {self._move(board, attack.move)}{'!' * (number == 1)}"
+        if attack.duals:
+            head += f" (or {self._moves(board, attack.duals)})"
+        board = _after(board, attack.move)
+        if attack.threat:
+            head += f" threat: {self._attack(_after(board, None), attack.threat, number + 1)[0]}"
+        elif attack.is_zugzwang:
+            head += " zugzwang"
+        variations = [lines for variation in attack.variations for lines in self._variation(board, variation, number)]
+        if len(variations) == 1 and not (attack.threat or attack.is_zugzwang):
+            return [f"{head} {variations[0][0]}", *variations[0][1:]]
+        return [head, *(_INDENT + line for first, *others in variations for line in (f"{number}... {first}", *others))]
+
+    def _variation(self, board: Board, variation: Variation, number: int) -> Iterator[list[str]]:
+        """The same reply may be written differently after another defence: as a capture, say."""
+        defences: dict[tuple[str, ...], list[Move]] = {}
+        for defence in variation.defences:
+            reply = variation.continuation
+            lines = self._attack(_after(board, defence), reply, number + 1) if reply else [""]
+            defences.setdefault(tuple(lines), []).append(defence)
+        for (first, *others), moves in defences.items():
+            yield [f"{self._moves(board, moves)} {first}".rstrip(), *others]
