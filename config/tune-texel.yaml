@@ -19,4 +19,5 @@ tuning:
     games: 400
     rounds: 2
     scoreWeight: 0  # The search's scores are as wrong as the values, so learn from results alone.
+    scale: 200      # Nor can such values say what a centipawn is worth.
   confirm: {games: 200}

@@ -29,6 +29,12 @@ class TexelOptions(Section):
         le=1,
         description="The share of a position's search score in its target; the rest is the game's result.",
     )
+    scale: float | None = Field(
+        None,
+        ge=1,
+        le=100_000,
+        description="The centipawns that multiply the odds of winning by e. If absent, it is fitted to the start.",
+    )
     regularisation: float | None = Field(
         None,
         gt=0,

@@ -70,7 +70,8 @@ class Texel:
                 "two or more that differ: give more tuning.data, or more games with more batch.openings"
             )
         targets = np.concatenate([self._targets(part) for part in parts])
-        scale = fit_scale(positions.scores(*self._model.centipawns(current)), targets, positions.games)
+        scores = positions.scores(*self._model.centipawns(current))
+        scale = self._options.scale or fit_scale(scores, targets, positions.games)
         unknowns, sizes, flagged = self._determined(positions)
         problem = self._problem(positions, targets, scale, unknowns, sizes)
         held_out = self._held_out(positions, seed)

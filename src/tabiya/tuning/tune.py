@@ -53,7 +53,9 @@ def tune(
     path = Path(session or config.io_options.persistence.file_path or Path(f"{config.name or 'tuning'}{SUFFIX}").name)
     target = None if output is None else Path(output)
     check_destinations(config, target, path, workers)
-    sources = {f"tuning.data.{index}": fingerprint(each) for index, each in enumerate(config.tuning.data)}
+    sources = {
+        f"data file {place} ({each.name})": fingerprint(each) for place, each in enumerate(config.tuning.data, 1)
+    }
     method = (TexelMethod if config.tuning.method is TuningMethod.TEXEL else SpsaMethod)(config)
     files = GameFiles.gather(config)
     sources |= {"a book or a custom criterion": files.player.digest, "batch.openings.file": files.openings.digest}

@@ -101,8 +101,8 @@ def typical_effects(unknowns: Sequence[Unknown], evidence: Evidence) -> Floats:
 def prior(unknowns: Sequence[Unknown], sizes: Floats, tables: Tables, smoothness: float) -> Floats:
     """The matrix of the penalty on changes: each on its own, and between a value's two phases and adjoining cells."""
     column = {key.path: index for index, unknown in enumerate(unknowns) for key in unknown.keys}
-    pull = (sizes / [unknown.freedom for unknown in unknowns]) ** 2
-    matrix = np.diag(pull)
+    pull = np.square(sizes / np.array([unknown.freedom for unknown in unknowns], dtype=float))
+    matrix: Floats = np.diag(pull)
 
     def couple(pairs: Iterable[tuple[str, str]], strength: float) -> None:
         for first, second in sorted({tuple(sorted((column[a], column[b]))) for a, b in pairs if b in column}):

@@ -18,7 +18,8 @@ _MAXIMUM_STEPS = 100
 def running_counts(counts: Sequence[float], bins: Sequence[int]) -> Array:
     """The counts after each further pair."""
     added = np.arange(len(counts))[:, None] == np.asarray(bins)
-    return np.cumsum(added, axis=1, dtype=float) + np.asarray(counts, dtype=float)[:, None]
+    running: Array = np.cumsum(added, axis=1, dtype=float) + np.asarray(counts, dtype=float)[:, None]
+    return running
 
 
 def log_likelihood_ratios(counts: Array, elo0: float, elo1: float, normalized: bool) -> Array:
