@@ -19,7 +19,7 @@ import psutil
 
 import tabiya
 from tabiya.sessions.batch import StoredBatch
-from tabiya.sessions.records import GameKey
+from tabiya.sessions.records import GameKey, GameRecord
 from tabiya.sessions.store import Session
 
 
@@ -46,26 +46,9 @@ def measure(*arguments: object) -> Usage:
 
 
 def run(session: Path, games: int, nodes: int, workers: int) -> Usage:
-    settings = [
-        f"batch.games={games}",
-        f"searchOptions.nodes={nodes}",
-        "batch.players={a: {}, b: {searchOptions: {zobristSeed: 1, drawScore: -5}}}",
-    ]
-    flags = [word for setting in settings for word in ("--set", setting)]
-    return measure(
-        "run",
-        "strong",
-        "--session",
-        session,
-        "--fresh",
-        "--workers",
-        workers,
-        "--seed",
-        1,
-        "--verbosity",
-        "Silent",
-        *flags,
-    )
+    settings = "--set", f"batch.games={games}", "--set", f"searchOptions.nodes={nodes}", "--seed", 1
+    flags = "--session", session, "--fresh", "--workers", workers, "--verbosity", "Silent"
+    return measure("run", "strong", *settings, *flags)
 
 
 def workers(session: Path, scale: float) -> None:
@@ -80,14 +63,31 @@ def memory(session: Path, scale: float) -> None:
     print(f"peak memory: {sizes[0]:,} games {few:.0f} MB, {sizes[1]:,} games {many:.0f} MB: {many / few:.2f}x")
 
 
+def cpu_seconds_per_node(records: list[GameRecord]) -> float:
+    """Repeats the games' searches with no runner, since the times in a session are by the wall clock."""
+    engine = tabiya.Engine(tabiya.load_config("strong", {"searchOptions.nodes": 5000}))
+    seconds, nodes = 0.0, 0
+    for record in records:
+        engine.new_game()
+        board = record.opening.board(engine.game)
+        for ply, played in enumerate(record.moves):
+            if ply % 2 == 0 and not played.book:
+                began = time.process_time()
+                nodes += engine.search(board).nodes
+                seconds += time.process_time() - began
+            board.push(engine.game.move_from_uci(played.move))
+    return seconds / nodes
+
+
 def overhead(session: Path, scale: float) -> None:
     games = round(160 * scale)
     cpu = run(session, games, 5000, 1).cpu_seconds
     with Session.read(session) as store:
-        efforts = [effort for each in StoredBatch(store).results() for effort in (each.white_effort, each.black_effort)]
-    searching, moves = sum(each.seconds for each in efforts), sum(each.moves for each in efforts)
+        records = [game.record for game in StoredBatch(store).games()]
+    nodes = sum(record.white_effort.nodes + record.black_effort.nodes for record in records)
+    searching, moves = nodes * cpu_seconds_per_node(records[::2]), sum(len(record.moves) for record in records)
     print(
-        f"{games} games at 5,000 nodes: searching is {searching:.1f} s of {cpu:.1f} CPU s: {searching / cpu:.0%}; "
+        f"{games} games at 5,000 nodes: Engine.search takes {searching:.1f} of {cpu:.1f} CPU s: {searching / cpu:.0%}; "
         f"the rest is {1e6 * (cpu - searching) / moves:.0f} microseconds a move"
     )
 
@@ -99,14 +99,13 @@ def inflate(session: Path, games: int) -> None:
         models = [game.record for game in batch.games()]
         for number in range(len(models), games):
             model = models[number % len(models)]
-            if number % 2 == 0:
-                batch.add_opening(number // 2, model.opening, number, number // 2 + 1)
+            batch.add_opening(number, model.opening, number, number + 1)
             batch.finish(GameKey(0, number), replace(model, opening=model.opening._replace(fen=str(number))))
         batch.set_games_per_pairing(games)
 
 
 def large(session: Path, scale: float) -> None:
-    games = 2 * round(50_000 * scale)
+    games = round(100_000 * scale)
     run(session, 10, 300, 1)
     small = measure("status", session).seconds, measure("resume", session, "--games", 12, "--workers", 1).seconds
     inflate(session, games)

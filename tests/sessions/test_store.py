@@ -85,8 +85,12 @@ def test_an_empty_file_may_become_a_session(tmp_path):
     (path := tmp_path / "made-by-mktemp").touch()
     with Session.write(path, "tune") as session:
         assert session.kind == "tune"
-    with pytest.raises(InputError, match="belongs to `tabiya tune`"):
-        Session.write(path, "run")
+
+
+@pytest.mark.parametrize("fresh", [False, True])
+def test_another_commands_session_is_never_taken(path, fresh):
+    with pytest.raises(InputError, match="belongs to `tabiya run`"):
+        Session.write(path, "tune", fresh=fresh)
 
 
 @pytest.mark.parametrize(("name", "message"), [("no/folder.tabiya", "does not exist"), (".", "an ordinary file")])

@@ -43,6 +43,8 @@ class StoredBatch:
     def __init__(self, session: Session, name: str | None = None) -> None:
         """The batch of that name, or the session's latest."""
         names = batch_names(session)
+        if session.kind == "play":
+            raise InputError(f"{session.path}: these games are from `tabiya play`, whose :games and :export show them")
         if not names:
             raise InputError(f"{session.path}: this session holds no games yet")
         if name is not None and name not in names:

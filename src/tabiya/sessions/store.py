@@ -63,16 +63,29 @@ class Session:
         with ExitStack() as undo:
             lock = WriterLock(path)
             undo.callback(lock.release)
-            if fresh and holds_data(path) and path.suffix != SUFFIX:
-                _check_header(path)  # A slip of the hand must not replace some other file.
+            if fresh and holds_data(path):
+                cls._check_replaceable(path, kind)
             if fresh or not holds_data(path):
                 _create(path, kind)
             session = cls._open(path, lock)
             undo.callback(session._connection.close)
             if session.kind != kind:
-                raise InputError(f"{path}: this session belongs to `tabiya {session.kind}`, not `tabiya {kind}`")
+                raise _belongs_elsewhere(path, session.kind, kind)
             undo.pop_all()
         return session
+
+    @classmethod
+    def _check_replaceable(cls, path: Path, kind: str) -> None:
+        """A slip of the hand must not cost some other file, or another command's games."""
+        try:
+            with cls.read(path) as old:
+                owner = old.kind
+        except InputError:
+            if path.suffix != SUFFIX:
+                raise
+        else:
+            if owner != kind:
+                raise _belongs_elsewhere(path, owner, kind)
 
     @classmethod
     def _open(cls, path: Path, lock: WriterLock | None) -> Self:
@@ -205,6 +218,10 @@ class Session:
         if bundle.digest != digest:
             raise self.damaged("its copy of a file has changed")
         return bundle
+
+
+def _belongs_elsewhere(path: Path, owner: str, kind: str) -> InputError:
+    return InputError(f"{path}: this session belongs to `tabiya {owner}`, not `tabiya {kind}`; give --session FILE")
 
 
 def _check_header(path: Path) -> None:
