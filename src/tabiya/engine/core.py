@@ -15,8 +15,7 @@ from tabiya.errors import InputError
 from tabiya.games import Board, Move, get_game
 from tabiya.kernel.library import Memory, load_library
 from tabiya.kernel.model import FULL_SCALE, MATE, NO_MOVE, PHASES, SCORE_LIMIT, TEXT_LENGTH, Model
-from tabiya.kernel.records import overlay
-from tabiya.kernel.search.control import MAXIMUM_PLY, Control
+from tabiya.kernel.search.control import BUCKET_BYTES, MAXIMUM_PLY, Control
 
 MATE_CENTIPAWNS = 32000
 _RULED_WIN_CENTIPAWNS = 31000
@@ -42,8 +41,8 @@ class Core:
         manifest = self.library.manifest
         self._memory = Memory(manifest["size"])
         self.address = self._memory.address
-        self.control = overlay(Control, self.address)
-        self.model = overlay(Model, self.address + manifest["model"])
+        self.control = self._memory.view(Control)
+        self.model = self._memory.view(Model, manifest["model"])
         self.terms = Terms(config.evaluation_options, self.game, manifest["tables"])
         self.grain = choose_grain(self.terms)
         self.counts = cells(self.model.counts)[: self.terms.size]
@@ -58,6 +57,12 @@ class Core:
         self._text = ctypes.addressof(self.model.text)  # type: ignore[arg-type]
         self._fen: str | None = None
         self._moves: list[Move] = []
+
+    def share(self, table: Memory, stop_flag: ctypes.c_int64) -> None:
+        """Search with the transposition table, and stop at the flag, that other cores have too."""
+        self._table, self.stop_flag = table, stop_flag
+        self.control.buckets, self.control.bucket_count = table.address, table.size // BUCKET_BYTES
+        self.control.stop_flag = ctypes.addressof(stop_flag)
 
     def set_fen(self, fen: str) -> None:
         text = fen.strip().encode("ascii", "replace")[: TEXT_LENGTH - 1] + b"\0"

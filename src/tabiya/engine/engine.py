@@ -44,8 +44,7 @@ class Engine:
         self._table = Memory(options.transpositions.megabytes << 20 if options.transpositions else BUCKET_BYTES)
         frequencies = self.book.move_frequencies() if options.sort_on_standard_opening_move_frequency else {}
         for core in self._cores:
-            core.control.buckets, core.control.bucket_count = self._table.address, self._table.size // BUCKET_BYTES
-            core.control.stop_flag = self.core.control.stop_flag
+            core.share(self._table, self.core.stop_flag)
             fill_frequencies(core.control, core.library.manifest["letters"], frequencies)
         self._running: RunningSearch | None = None
         self._has_searched = False

@@ -24,10 +24,12 @@ EXPORTS: dict[str, Any] = {}
 warnings.filterwarnings("ignore", category=NumbaExperimentalFeatureWarning)
 
 
-@cache
+_record_type = cache(lambda layout: numba.from_dtype(np.dtype(layout)))
+
+
 def numba_type(hint: Any) -> Any:
     if isinstance(hint, type) and issubclass(hint, Record):
-        return numba.from_dtype(np.dtype(structure(hint)))
+        return _record_type(structure(hint))
     return {int: types.int64, bool: types.boolean, type(None): types.none}[hint]
 
 

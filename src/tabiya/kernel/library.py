@@ -12,6 +12,7 @@ import llvmlite.binding as llvm
 from tabiya.errors import TabiyaError
 from tabiya.kernel import processor
 from tabiya.kernel.cache import fetch
+from tabiya.kernel.records import R, structure
 
 
 class Library:
@@ -59,6 +60,11 @@ class Memory:
                 self.bytes.madvise(mmap.MADV_HUGEPAGE)
         self.size = size
         self.address = ctypes.addressof(ctypes.c_char.from_buffer(self.bytes))
+
+    def view(self, record: type[R], offset: int = 0) -> R:
+        """Python's view of a record in these bytes, which it keeps alive."""
+        view: R = structure(record).from_buffer(self.bytes, offset)
+        return view
 
     def clear(self) -> None:
         ctypes.memset(self.address, 0, self.size)

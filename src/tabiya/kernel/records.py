@@ -26,8 +26,13 @@ class Record:
     """A plain ``int`` field has 64 bits. A subclass's fields follow its base's, so it can stand in for the base."""
 
 
+def structure(record: type[Record]) -> Any:
+    """The record as a ``ctypes.Structure``."""
+    return _structure(cast(Any, record))
+
+
 @cache
-def structure(record: type[Record]) -> type[ctypes.Structure]:
+def _structure(record: Any) -> Any:
     fields = [(name, _c_type(hint)) for name, hint in get_type_hints(record, include_extras=True).items()]
     return type(record.__name__, (ctypes.Structure,), {"_fields_": fields})
 

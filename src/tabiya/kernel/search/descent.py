@@ -1,6 +1,7 @@
 """Going down one ply."""
 
 from tabiya.kernel.jit import inlined
+from tabiya.kernel.search.estimates import prefetch_corrections
 from tabiya.kernel.search.histories import arrival
 from tabiya.kernel.search.rules import key_after, pass_turn, play
 from tabiya.kernel.search.state import Node, Search, open_child, position_of
@@ -11,7 +12,9 @@ from tabiya.kernel.search.transpositions import prefetch_entry
 def child_after(search: Search, node: Node, move: int) -> Node:
     position = position_of(node)
     prefetch_entry(search, key_after(search.tables, position, move))
-    return open_child(node, play(search.tables, position, move), arrival(position, move))
+    child = open_child(node, play(search.tables, position, move), arrival(position, move))
+    prefetch_corrections(search, child)
+    return child
 
 
 @inlined

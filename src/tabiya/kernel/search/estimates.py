@@ -2,7 +2,7 @@
 
 from tabiya.kernel.jit import compiled, inlined
 from tabiya.kernel.model import SCORE_LIMIT
-from tabiya.kernel.primitives import divide, step
+from tabiya.kernel.primitives import address_of, divide, prefetch, step
 from tabiya.kernel.search.events import CORRECTION
 from tabiya.kernel.search.rules import evaluate, in_check, is_noisy
 from tabiya.kernel.search.state import (
@@ -10,6 +10,7 @@ from tabiya.kernel.search.state import (
     LOWER,
     UNKNOWN,
     UPPER,
+    Correction,
     Node,
     Search,
     bounds,
@@ -24,23 +25,32 @@ _LINE_MIXER = 1237
 
 
 @inlined
-def _likeness(node: Node, kind: int) -> int:
+def _correction(search: Search, node: Node, kind: int) -> Correction:
     """Positions are alike that share the pawns, or one side's pieces, or the last two moves."""
     position = position_of(node)
     if kind < 2:
-        return position.piece_keys[kind] & CORRECTIONS - 1
-    key = position.structure_key if kind == 2 else node.arrival + _LINE_MIXER * step(node, -1).arrival
-    return key & CORRECTIONS - 1
+        key = position.piece_keys[kind]
+    else:
+        key = position.structure_key if kind == 2 else node.arrival + _LINE_MIXER * step(node, -1).arrival
+    return search.experience.corrections[kind, key & CORRECTIONS - 1]
 
 
 @inlined
-def _corrected(search: Search, node: Node) -> int:
+def prefetch_corrections(search: Search, node: Node) -> None:
+    if search.settings.correction_history.on:
+        prefetch(address_of(_correction(search, node, position_of(node).side ^ 1)))
+        prefetch(address_of(_correction(search, node, 2)))
+        prefetch(address_of(_correction(search, node, 3)))
+
+
+@inlined
+def corrected(search: Search, node: Node) -> int:
     options = search.settings.correction_history
     if not options.on:
         return node.raw_evaluation
-    errors, side = search.experience.corrections, position_of(node).side
-    error = errors[side, 0, _likeness(node, 0)] + errors[side, 1, _likeness(node, 1)]
-    error += errors[side, 2, _likeness(node, 2)] + errors[side, 3, _likeness(node, 3)]
+    side = position_of(node).side
+    error = _correction(search, node, 0).by_side[side] + _correction(search, node, 1).by_side[side]
+    error += _correction(search, node, 2).by_side[side] + _correction(search, node, 3).by_side[side]
     return max(-SCORE_LIMIT, min(SCORE_LIMIT, node.raw_evaluation + divide(error * options.weight, 100)))
 
 
@@ -49,7 +59,7 @@ def estimate_statically(search: Search, node: Node) -> None:
     """For a node that is not in check, after the table's probe."""
     if node.raw_evaluation == UNKNOWN:
         node.raw_evaluation = evaluate(search.tables, position_of(node))
-    node.evaluation = node.estimate = _corrected(search, node)
+    node.evaluation = node.estimate = corrected(search, node)
     if bounds(node.table_bound, node.table_score, node.evaluation) and not is_mate_score(node.table_score):
         node.estimate = node.table_score
 
@@ -77,6 +87,5 @@ def learn_error(search: Search, node: Node, bound: int) -> None:
     change = max(-limit >> 2, min(limit >> 2, divide(error * min(node.depth, _LEARNING_DEPTH), _LEARNING_DIVISOR)))
     decay = divide(abs(change) << 16, limit)
     for kind in range(_LIKENESSES):
-        index = _likeness(node, kind)
-        entry = search.experience.corrections[position.side, kind, index]
-        search.experience.corrections[position.side, kind, index] = entry + change - divide(entry * decay, 1 << 16)
+        errors = _correction(search, node, kind).by_side
+        errors[position.side] += change - divide(errors[position.side] * decay, 1 << 16)

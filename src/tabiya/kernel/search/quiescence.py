@@ -6,7 +6,7 @@ from tabiya.kernel.search import events
 from tabiya.kernel.search.control import MAXIMUM_PLY
 from tabiya.kernel.search.descent import child_after
 from tabiya.kernel.search.endings import score_by_rule, score_without_moves
-from tabiya.kernel.search.estimates import estimate_statically
+from tabiya.kernel.search.estimates import corrected, estimate_statically
 from tabiya.kernel.search.ordering import take_best
 from tabiya.kernel.search.picker import list_moves
 from tabiya.kernel.search.rules import evaluate, has_move, in_check, is_legal, is_noisy, material_gain, wins_exchange
@@ -37,7 +37,10 @@ def search_captures(search: Search, node: Node, alpha: int, beta: int) -> int:
 @compiled
 def static_score(search: Search, node: Node) -> int:
     position = position_of(node)
-    return evaluate(search.tables, position) if has_move(position) else score_without_moves(search, node)
+    if not has_move(position):
+        return score_without_moves(search, node)
+    node.raw_evaluation = evaluate(search.tables, position)
+    return corrected(search, node)
 
 
 @inlined

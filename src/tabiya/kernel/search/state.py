@@ -24,7 +24,7 @@ _EXCHANGE_POSITIONS = 40
 ANCESTORS = 4
 """Empty nodes before the root, so that any node can look this far up its line."""
 PIECE_SQUARES = PIECE_CODES * SQUARES
-CORRECTIONS = 1 << 14
+CORRECTIONS = 1 << 13
 REMEMBERED_MOVES = 32
 
 
@@ -94,13 +94,17 @@ class Killer(Record):
     last_ply: I32
 
 
+class Correction(Record):
+    by_side: Annotated[Cells[I32], 2]
+
+
 class Experience(Record):
     """What is learnt in one game, apart from the transpositions."""
 
     history: Annotated[Cells[I16], 2, SQUARES, SQUARES]
     continuations: Annotated[Cells[I16], PIECE_SQUARES, PIECE_SQUARES]
     captures: Annotated[Cells[I16], PIECE_SQUARES, 8]
-    corrections: Annotated[Cells[I32], 2, 4, CORRECTIONS]
+    corrections: Annotated[Cells[Correction], 4, CORRECTIONS]
     killers: Annotated[Cells[Killer], PIECE_SQUARES, SQUARES]
 
 

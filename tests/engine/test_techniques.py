@@ -1,0 +1,122 @@
+"""The selective search: every switch and every parameter does something, and no mixture of them breaks it."""
+
+import random
+
+import chess
+import pytest
+from pydantic.alias_generators import to_camel
+
+from tabiya import load_config
+from tabiya.config.loader import with_overrides
+from tabiya.config.parameters import parameters
+from tabiya.config.search import SearchOptions
+from tabiya.config.techniques import Extensions
+from tabiya.engine.engine import Engine
+from tabiya.engine.limits import Limits
+from tabiya.kernel.search.events import EVENTS
+from tests.engine.positions import MIDDLE_GAMES, fingerprint, make_engine, random_boards
+
+_NAMES = list(SearchOptions.model_fields)
+_FIRST, _LAST = _NAMES.index("ply_killers"), _NAMES.index("extensions")
+SWITCHES = [to_camel(name) for name in _NAMES[_FIRST:_LAST]]
+SWITCHES += [f"extensions.{to_camel(name)}" for name in Extensions.model_fields]
+FENS = (*MIDDLE_GAMES, "r1b2rk1/pp3ppp/2n5/q2pN2Q/8/2PB4/P4PPP/R3R1K1 b - - 0 15", "6k1/8/5K2/8/8/8/8/1R6 b - - 0 1")
+MATES = [
+    ("6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1", 1),
+    ("r5k1/5ppp/8/8/8/8/4R3/4R1K1 w - - 0 1", 2),
+    ("r6k/6pp/7N/8/8/1Q6/8/6K1 w - - 0 1", 2),
+]
+
+
+EAGER = {
+    "probCut": {"minimumDepth": 3},
+    "internalIterativeReduction": {"minimumDepth": 2},
+    "historyPruning": {"thresholdPerPly": 100},
+    "extensions.singular": {"minimumDepth": 2},
+}
+"""Settings at which these techniques fire in a shallow search."""
+
+
+def switched(names, value=True):
+    return {f"searchOptions.{name}": value for name in names}
+
+
+@pytest.mark.parametrize("switch", SWITCHES)
+def test_each_switch_changes_the_search_and_counts_its_firings(switch):
+    base = {"iterativeDeepening": True, "transpositions": True, "nullMove": switch == "adaptiveNullMove"}
+    base |= {"historyHeuristic": switch == "historyPruning", "searchDepth": 4}
+    engine = make_engine("classic", **base | switched([switch], EAGER.get(switch, True)))
+    fens = FENS[:1] if switch == "nullMoveQuiescence" else FENS
+    assert fingerprint(engine, fens=fens) != fingerprint(make_engine("classic", **base), fens=fens)
+    counters = engine.core.control.counters
+    assert sum(counters[index] for index, (name, _) in enumerate(EVENTS) if name == switch) > 0
+
+
+def _everything_on():
+    extras = ["extensions.recapture", "extensions.kingThreat", "extensions.pieceEvading"]
+    options = switched(extras) | {"searchOptions.nodes": 12_000, "searchOptions.extensions.singular.minimumDepth": 3}
+    return load_config(
+        "strong", options | switched(["probCut"], EAGER["probCut"]) | switched(["historyPruning.thresholdPerPly"], 500)
+    )
+
+
+_ELSEWHERE = (
+    "searchDepth",
+    "nodes",
+    "threads",
+    "drawScore",
+    "timeManagement",
+    "timeControl",
+    "zobristSeed",
+    "megabytes",
+)
+PARAMETERS = [
+    parameter
+    for parameter in parameters(_everything_on(), "searchOptions")
+    if not any(name in parameter.path for name in _ELSEWHERE)
+]
+
+
+@pytest.fixture(scope="module")
+def usual_prints():
+    engine = Engine(_everything_on())
+    return {fen: fingerprint(engine, fens=[fen]) for fen in FENS}
+
+
+@pytest.mark.parametrize("parameter", PARAMETERS, ids=lambda parameter: parameter.path)
+def test_each_parameter_changes_the_search(parameter, usual_prints):
+    extremes = [value for value in (parameter.minimum, parameter.maximum) if value != parameter.value]
+    engines = (Engine(with_overrides(_everything_on(), {parameter.path: int(value)})) for value in extremes)
+    assert any(fingerprint(engine, fens=[fen]) != usual_prints[fen] for engine in engines for fen in FENS)
+
+
+@pytest.mark.parametrize(
+    ("key", "first", "second"),
+    [
+        ("quiescence.skipLosingCaptures", True, False),
+        ("quiescence.deltaMargin", 150, None),
+        ("extensions.singular.multiCut", True, False),
+        ("extensions.singular.doubleMargin", 0, None),
+        ("nullMoveQuiescence.depth", 1, 2),
+        ("transpositions.megabytes", 1, 16),
+    ],
+)
+def test_the_remaining_options_change_the_search(key, first, second):
+    limits = Limits(nodes=200_000 if "megabytes" in key else 40_000)
+    prints = [fingerprint(make_engine("strong", **switched([key], each)), limits, FENS[:1]) for each in (first, second)]
+    assert prints[0] != prints[1]
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_any_mixture_gives_legal_lines_and_finds_short_mates(seed):
+    generator = random.Random(seed)
+    options = {f"searchOptions.{name}": generator.random() < 0.5 for name in [*SWITCHES, "transpositions"]}
+    options["algorithm"] = generator.choice(["alphaBeta", "principalVariation", "principalVariation", "minimax"])
+    options["captureMoveSortAlgorithm"] = generator.choice(["MVVLVA", "SEE", None])
+    engine = make_engine(generator.choice(["classic", "strong"]), **options)
+    for board in random_boards(seed, 1, plies=120):
+        if len(board.move_stack) % 10 == 9:
+            result = engine.search(board, Limits(nodes=generator.randrange(1, 4000), multipv=generator.choice([1, 3])))
+            assert all(board.variation_san(line.pv) for line in result.lines)
+    for fen, moves in MATES:
+        assert engine.search(chess.Board(fen), Limits(nodes=3_000_000, mate=moves)).mate == moves
