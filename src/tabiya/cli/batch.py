@@ -4,13 +4,14 @@ import sys
 from collections.abc import Sequence
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, TextIO
 
 import typer
 
 from tabiya.cli import common
 
 if TYPE_CHECKING:
+    from tabiya.config.root import Config
     from tabiya.experiments.consent import Consent
     from tabiya.experiments.summary import Summary
 
@@ -60,6 +61,8 @@ def run(
     from tabiya.cli.scoreboard import watching
     from tabiya.experiments import batches
 
+    if loaded.io_options.ui_options.print_move_tree:
+        _print_move_tree(loaded, sys.stderr if as_json else sys.stdout)
     path = session or loaded.io_options.persistence.file_path or f"{Path(config).stem}.tabiya"
     with watching(path) as watcher:
         summary = batches.run(
@@ -67,6 +70,15 @@ def run(
         )
     _print(summary, as_json)
     common.say(f"The games are in {path}.")
+
+
+def _print_move_tree(config: "Config", stream: TextIO) -> None:
+    from tabiya.analysis.trees import tree
+    from tabiya.games import get_game
+
+    openings = config.batch.openings
+    stream.writelines(tree(config, get_game(config.game).board(openings.fen if openings else None)))
+    stream.flush()
 
 
 def resume(

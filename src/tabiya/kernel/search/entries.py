@@ -32,6 +32,7 @@ from tabiya.kernel.search.rules import (
 from tabiya.kernel.search.state import GAME_POSITIONS, Node, Search, root_node, root_position
 
 import_module("tabiya.kernel.search.node")
+import_module("tabiya.kernel.search.survey")
 
 _KEPT_POSITIONS = GAME_POSITIONS - 150
 

@@ -1,0 +1,90 @@
+"""Evaluations and search results, for people and as JSON."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from tabiya.analysis.wording import fraction_text, game_over_text, line_text, score_text, speed_text, table
+from tabiya.config.root import Config
+from tabiya.engine.core import MATE_CENTIPAWNS
+from tabiya.engine.engine import Engine
+from tabiya.engine.results import Evaluation, Line, SearchResult
+from tabiya.games import Board, Move, Outcome, get_game
+
+
+def _verdict(outcome: Outcome | None) -> dict[str, object]:
+    return {"result": outcome.result if outcome else "*", "reason": outcome.reason if outcome else None}
+
+
+def evaluation_json(evaluation: Evaluation) -> dict[str, object]:
+    return {
+        "fitness": evaluation.fitness,
+        "centipawns": evaluation.centipawns,
+        "criteria": {name: asdict(share) for name, share in evaluation.criteria.items()},
+        "scaling": evaluation.scaling,
+        **_verdict(evaluation.outcome),
+    }
+
+
+def evaluation_lines(config: Config, board: Board, evaluation: Evaluation) -> list[str]:
+    side, fitness = get_game(config.game).side_names[board.turn], fraction_text(config, evaluation.fitness)
+    if verdict := game_over_text(config, board):
+        return [verdict, f"Fitness for {side}: {fitness}"]
+    rows = [["criterion", "value", "weight", "fitness", "centipawns"]]
+    for name, share in evaluation.criteria.items():
+        value, part = fraction_text(config, share.value), fraction_text(config, share.fitness)
+        rows.append([name, value, f"{share.weight:g}", part, score_text(share.centipawns, None)])
+    rows.append([f"total for {side}", "", "", fitness, score_text(evaluation.centipawns, None)])
+    lines = table(rows, "<>>>>")
+    if evaluation.scaling != 1:
+        lines.append(f"The shares include an end-game scaling of {fraction_text(config, evaluation.scaling)}.")
+    return lines
+
+
+def line_by_criteria(engine: Engine, board: Board, moves: Sequence[Move]) -> list[str]:
+    """A table of the fitness and each criterion's value after every move, for its mover."""
+    config, board, plies = engine.config, board.copy(), []
+    for move in moves:
+        text = line_text(config, board, [move])
+        board.push(move)
+        plies.append((text, engine.evaluate(board)))
+    rows = [["", *(text for text, _ in plies)], ["fitness", *(fraction_text(config, -e.fitness) for _, e in plies)]]
+    for name in dict.fromkeys(name for _, evaluation in plies for name in evaluation.criteria):
+        shares = (evaluation.criteria.get(name) for _, evaluation in plies)
+        rows.append([name, *(fraction_text(config, -share.value) if share else "" for share in shares)])
+    return table(rows, "<" + ">" * len(plies))
+
+
+def _line_json(line: Line) -> dict[str, object]:
+    pv = [move.uci() for move in line.pv]
+    return {"move": pv[0], "pv": pv, "centipawns": line.centipawns, "mate": line.mate}
+
+
+def search_json(config: Config, board: Board, result: SearchResult) -> dict[str, object]:
+    outcome = get_game(config.game).outcome(board, config.draw_rules)
+    has_lost = outcome is not None and outcome.winner is not None
+    lines = [_line_json(line) for line in result.lines]
+    no_move = {"move": None, "pv": [], "centipawns": -MATE_CENTIPAWNS * has_lost, "mate": 0 if has_lost else None}
+    return {
+        **(lines[0] if lines else no_move),
+        "depth": result.depth,
+        "selectiveDepth": result.selective_depth,
+        "nodes": result.nodes,
+        "seconds": result.seconds,
+        "lines": lines,
+        **_verdict(outcome),
+    }
+
+
+def iteration_text(config: Config, board: Board, result: SearchResult) -> str:
+    best = result.lines[0]
+    score, line = score_text(best.centipawns, best.mate), line_text(config, board, best.pv)
+    return f"depth {result.depth:>2} {score:>9} {result.nodes:>14,} nodes {result.seconds:>8.2f} s  {line}"
+
+
+def search_lines(config: Config, board: Board, result: SearchResult) -> list[str]:
+    rows = [
+        [f"{rank}.", score_text(line.centipawns, line.mate), line_text(config, board, line.pv)]
+        for rank, line in enumerate(result.lines, 1)
+    ]
+    effort = f"depth {result.depth} ({result.selective_depth} at most), {speed_text(result.nodes, result.seconds)}"
+    return [f"best move {line_text(config, board, result.pv[:1])}", *table(rows, ">><"), effort]

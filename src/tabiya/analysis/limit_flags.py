@@ -1,0 +1,32 @@
+"""The limits of a search that a command asks for."""
+
+from dataclasses import dataclass
+
+from tabiya.config.search import MAXIMUM_DEPTH
+from tabiya.engine.engine import Engine
+from tabiya.engine.limits import Limits, TimeBudget
+from tabiya.errors import InputError
+from tabiya.games import Board
+
+_MOST_NODES = 10**15
+_MOST_SECONDS = 1_000_000
+
+
+@dataclass(frozen=True)
+class LimitFlags:
+    """Any one of them replaces all of the configuration's limits."""
+
+    depth: int | None = None
+    nodes: int | None = None
+    seconds: float | None = None
+
+    def __post_init__(self) -> None:
+        for name, most in (("depth", MAXIMUM_DEPTH), ("nodes", _MOST_NODES), ("seconds", _MOST_SECONDS)):
+            value = getattr(self, name)
+            if value is not None and not 0 < value <= most:
+                raise InputError(f"--{name} must be above 0 and at most {most:,}, not {value}")
+
+    def limits(self, engine: Engine, board: Board) -> Limits:
+        if self == LimitFlags():
+            return engine.configured_limits(board)
+        return Limits(self.depth, self.nodes, TimeBudget(self.seconds, self.seconds) if self.seconds else None)

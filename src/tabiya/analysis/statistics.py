@@ -1,0 +1,94 @@
+"""What a search did: how often each technique fired, and how well it ordered its moves."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic.alias_generators import to_snake
+
+from tabiya.analysis.wording import fraction_text, table
+from tabiya.config.root import Config
+from tabiya.config.search import Algorithm, SearchOptions
+from tabiya.engine.engine import Engine
+from tabiya.kernel.search.events import EVENTS
+
+_MEASURES = ("cutoff", "firstMoveCutoff", "tableProbe", "tableHit")
+"""The counters that are shown as rates."""
+
+
+@dataclass(frozen=True)
+class Statistics:
+    """Of the leading thread, which is the only one unless ``threads`` says otherwise."""
+
+    nodes: int
+    nodes_by_depth: dict[int, int]
+    """What each finished iteration cost."""
+    counters: dict[str, int]
+
+    @classmethod
+    def of(cls, engine: Engine) -> "Statistics":
+        """After a new engine's first search."""
+        control, by_depth, before = engine.core.control, {}, 0
+        for depth in range(1, control.completed_depth + 1):
+            if total := control.nodes_by_depth[depth]:
+                by_depth[depth], before = total - before, total
+        counted = ((name, index) for index, (name, kind) in enumerate(EVENTS) if kind not in ("enter", "leave"))
+        return cls(control.nodes, by_depth, {name: control.counters[index] for name, index in counted})
+
+    @property
+    def branching_factor(self) -> float | None:
+        """Of a uniform tree with as many leaves as the last iteration has nodes."""
+        depth = max(self.nodes_by_depth, default=0)
+        return float(self.nodes_by_depth[depth] ** (1 / depth)) if depth else None
+
+    def branching_text(self, config: Config) -> str:
+        return fraction_text(config, self.branching_factor) if self.branching_factor else "unknown"
+
+    def _rate(self, part: str, whole: str) -> float | None:
+        return self.counters[part] / self.counters[whole] if self.counters[whole] else None
+
+    def _techniques(self) -> dict[str, int]:
+        return {name: count for name, count in self.counters.items() if name not in _MEASURES}
+
+    def to_json(self) -> dict[str, object]:
+        return {
+            "nodesByDepth": [{"depth": depth, "nodes": nodes} for depth, nodes in self.nodes_by_depth.items()],
+            "branchingFactor": self.branching_factor,
+            "cutoffs": self.counters["cutoff"],
+            "firstMoveCutoffRate": self._rate("firstMoveCutoff", "cutoff"),
+            "tableProbes": self.counters["tableProbe"],
+            "tableHits": self.counters["tableHit"],
+            "tableHitRate": self._rate("tableHit", "tableProbe"),
+            "techniques": self._techniques(),
+        }
+
+    def lines(self, config: Config) -> list[str]:
+        iterations = [["depth", "nodes", "growth"]]
+        for depth, nodes in self.nodes_by_depth.items():
+            before = self.nodes_by_depth.get(depth - 1)
+            iterations.append([str(depth), f"{nodes:,}", fraction_text(config, nodes / before) if before else ""])
+        measures = [
+            ["branching factor", self.branching_text(config)],
+            ["first-move cutoffs", self._rate_text("firstMoveCutoff", "cutoff", "cutoffs")],
+            ["table hits", self._rate_text("tableHit", "tableProbe", "probes")],
+        ]
+        techniques = [["technique", "times", "per 1,000 nodes"]] + [
+            [name, f"{count:,}", f"{1000 * count / max(self.nodes, 1):.1f}"]
+            for name, count in self._techniques().items()
+            if count or _is_on(config.search_options, name)
+        ]
+        return [*table(iterations, ">>>"), "", *table(measures, "<<"), "", *table(techniques, "<>>")]
+
+    def _rate_text(self, part: str, whole: str, noun: str) -> str:
+        rate = self._rate(part, whole)
+        return f"no {noun}" if rate is None else f"{rate:.1%} of {self.counters[whole]:,} {noun}"
+
+
+def _is_on(options: SearchOptions, event: str) -> bool:
+    """An event is named after its key, and may add a word of its own."""
+    if event == Algorithm.PRINCIPAL_VARIATION:
+        return options.algorithm is Algorithm.PRINCIPAL_VARIATION
+    first, *rest = map(to_snake, event.split("."))
+    value: Any = getattr(options, first, None)
+    for key in rest:
+        value = getattr(value, key, value)
+    return value is not None and value is not False

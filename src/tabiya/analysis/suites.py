@@ -1,0 +1,176 @@
+"""Searches every position of a suite, each from cleared tables, and scores the answers."""
+
+import os
+import re
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from tabiya.analysis.limit_flags import LimitFlags
+from tabiya.analysis.suite_tasks import Task, read_tasks
+from tabiya.config.root import Config
+from tabiya.engine.engine import Engine
+from tabiya.engine.limits import Limits
+from tabiya.engine.results import SearchResult
+from tabiya.errors import InputError
+from tabiya.formats.faults import Fault
+from tabiya.games import get_game
+
+MOST_WORKERS = 1024
+
+_POLL_SECONDS = 0.1
+_SERIAL_NUMBER = re.compile(r"(?<=\D)\.\d+\Z")
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    task: Task
+    result: SearchResult
+    found: SearchResult | None
+    """The iteration from which the answer was right and stayed so; None if it is wrong."""
+
+    @property
+    def group(self) -> str:
+        """The theme in an id such as "Undermine.001"."""
+        return _SERIAL_NUMBER.sub("", self.task.name)
+
+    def to_json(self) -> dict[str, object]:
+        task, result, found = self.task, self.result, self.found
+        return {
+            "id": task.name,
+            "line": task.line,
+            "fen": task.fen,
+            "solved": found is not None,
+            "move": result.pv[0].uci(),
+            "centipawns": result.centipawns,
+            "mate": result.mate,
+            "points": task.points_for(result) if task.points else None,
+            "depth": result.depth,
+            "nodes": result.nodes,
+            "seconds": result.seconds,
+            "found": found and {"depth": found.depth, "nodes": found.nodes, "seconds": found.seconds},
+        }
+
+
+@dataclass(frozen=True)
+class SuiteScore:
+    answers: tuple[Answer, ...]
+    skipped: tuple[Fault, ...] = ()
+    seconds: float = 0.0
+
+    @property
+    def total(self) -> int:
+        return len(self.answers)
+
+    @property
+    def solved(self) -> int:
+        return sum(answer.found is not None for answer in self.answers)
+
+    @property
+    def points(self) -> int:
+        return sum(answer.task.points_for(answer.result) for answer in self.answers)
+
+    @property
+    def maximum_points(self) -> int:
+        return sum(max(answer.task.points.values(), default=0) for answer in self.answers)
+
+    @property
+    def nodes(self) -> int:
+        return sum(answer.result.nodes for answer in self.answers)
+
+    def groups(self) -> dict[str, "SuiteScore"]:
+        """Empty unless the ids divide the suite into themes."""
+        groups: dict[str, list[Answer]] = {}
+        for answer in self.answers:
+            groups.setdefault(answer.group, []).append(answer)
+        has_themes = 1 < len(groups) <= self.total / 2
+        return {name: SuiteScore(tuple(answers)) for name, answers in groups.items()} if has_themes else {}
+
+    def _totals(self) -> dict[str, object]:
+        return {"solved": self.solved, "total": self.total, "points": self.points, "maximumPoints": self.maximum_points}
+
+    def to_json(self) -> dict[str, object]:
+        return self._totals() | {
+            "nodes": self.nodes,
+            "seconds": self.seconds,
+            "groups": [{"name": name, **group._totals()} for name, group in self.groups().items()],
+            "skipped": [{"line": fault.line, "reason": fault.reason} for fault in self.skipped],
+            "positions": [answer.to_json() for answer in self.answers],
+        }
+
+
+class _Examiner:
+    """The kernel releases the GIL, so the workers are threads, each with an engine of its own."""
+
+    def __init__(self, config: Config, flags: LimitFlags) -> None:
+        self._config, self._flags = config, flags
+        self._own, self._making = threading.local(), threading.Lock()
+        self.is_cancelled = False
+
+    def _engine(self) -> Engine:
+        if not hasattr(self._own, "engine"):
+            with self._making:
+                self._own.engine = Engine(self._config)
+        engine: Engine = self._own.engine
+        return engine
+
+    def answer(self, task: Task) -> Answer:
+        engine, iterations = self._engine(), list[SearchResult]()
+        board = engine.game.board(task.fen)
+        limits = self._flags.limits(engine, board)
+        if limits == Limits():
+            raise InputError("the time control is infinite, so a suite needs --depth, --nodes or --seconds")
+        if task.mate and task.mate > 0 and not (task.best or task.avoided):
+            limits = replace(limits, mate=task.mate)
+        engine.new_game()
+        running = engine.start(board, limits, on_iteration=iterations.append)
+        while (result := running.wait(_POLL_SECONDS)) is None:
+            if self.is_cancelled:
+                running.stop()
+        found = None
+        for iteration in (result, *reversed(iterations)):
+            if not task.is_solved_by(iteration):
+                break
+            found = iteration
+        return Answer(task, result, found)
+
+
+def _default_workers(config: Config, flags: LimitFlags) -> int:
+    """Timed searches get the machine to themselves; others give the same answers on any number of workers."""
+    if flags.seconds or (flags == LimitFlags() and config.search_options.time_control):
+        return 1
+    processors = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return max(processors // config.search_options.threads, 1)
+
+
+def suite(
+    config: Config,
+    path: Path | str,
+    *,
+    depth: int | None = None,
+    nodes: int | None = None,
+    seconds: float | None = None,
+    workers: int | None = None,
+    on_answer: Callable[[Answer, int], None] | None = None,
+) -> SuiteScore:
+    """``on_answer`` gets each answer, in the file's order, and the number of positions."""
+    flags = LimitFlags(depth, nodes, seconds)
+    if workers is not None and not 1 <= workers <= MOST_WORKERS:
+        raise InputError(f"--workers must be from 1 to {MOST_WORKERS:,}, not {workers}")
+    tasks, skipped = read_tasks(path, get_game(config.game))
+    examiner, answers = _Examiner(config, flags), []
+    # This loads the kernel and compiles custom criteria, before the clock starts and where Ctrl-C is heard.
+    Engine(config)
+    started, pool = time.perf_counter(), ThreadPoolExecutor(workers or _default_workers(config, flags))
+    try:
+        for answer in pool.map(examiner.answer, tasks):
+            answers.append(answer)
+            if on_answer:
+                on_answer(answer, len(tasks))
+    finally:
+        examiner.is_cancelled = True
+        pool.shutdown(cancel_futures=True)
+    return SuiteScore(tuple(answers), tuple(skipped), time.perf_counter() - started)

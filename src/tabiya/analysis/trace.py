@@ -1,0 +1,128 @@
+"""Records what a search does, and rebuilds the events into the nodes that it visited."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tabiya.engine.engine import Engine
+from tabiya.engine.limits import Limits
+from tabiya.engine.results import SearchResult
+from tabiya.games import Board
+from tabiya.kernel.model import MATE, NO_MOVE
+from tabiya.kernel.records import structure
+from tabiya.kernel.search.control import MAXIMUM_PLY, TraceEvent
+from tabiya.kernel.search.events import EVENTS
+
+_LEAST_CAPACITY = 1 << 20
+_EVENTS_PER_NODE = 10
+"""More than any node writes, so a trace that overflows holds more nodes than were asked for."""
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    technique: str
+    effect: str
+    """The kind of event: "end", "skip", "depth" or "again"."""
+    plies: int = 0
+
+
+@dataclass(slots=True)
+class Visit:
+    """The window and score are the kernel's, for the side to move in the node."""
+
+    move: int | None
+    """None for another search of the parent's own position."""
+    kind: str
+    """The name of the event that entered it, or "skipped"."""
+    depth: int | None = None
+    window: tuple[int, int] | None = None
+    score: int | None = None
+    notes: list[Note] = field(default_factory=list)
+    children: list["Visit"] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Trace:
+    result: SearchResult
+    visits: list[Visit]
+    """The root's children in the last iteration, through all of its searches."""
+    plies: int | None
+    """Nodes beyond this ply were left out; None if there were none."""
+    is_cut_short: bool
+    """Whether even the first ply had too many nodes."""
+
+
+def trace_search(engine: Engine, board: Board, depth: int, maximum_nodes: int, plies: int | None = None) -> Trace:
+    """Keeps as many whole plies as ``maximum_nodes`` allows, searching again where they overflow the record."""
+    events = np.empty(max(_LEAST_CAPACITY, _EVENTS_PER_NODE * maximum_nodes), np.dtype(structure(TraceEvent)))
+    control, plies = engine.core.control, plies or MAXIMUM_PLY
+    control.trace, control.trace_capacity = events.ctypes.data, len(events)
+    try:
+        while True:
+            control.trace_plies, control.trace_length = plies, 0
+            engine.new_game()
+            result = engine.search(board, Limits(depth=depth))
+            written = events[: control.trace_length]
+            fitting = min(plies, _plies_that_fit(written, maximum_nodes))
+            if control.trace_length <= len(events) or fitting == plies:
+                break
+            plies = fitting
+    finally:
+        control.trace = 0
+    builder = _Builder(maximum_nodes, fitting)
+    is_whole = all(builder.take(*event) for event in written[written["ply"] <= fitting].tolist())
+    return Trace(result, builder.root.children, fitting if fitting < result.selective_depth else None, not is_whole)
+
+
+def _plies_that_fit(events: NDArray[Any], maximum_nodes: int) -> int:
+    kinds = np.array([kind for _, kind in EVENTS])
+    entered, skipped = ((kinds == kind)[events["event"]] for kind in ("enter", "skip"))
+    plies = events["ply"].astype(np.intp)
+    by_ply = np.bincount(np.concatenate([plies[entered], plies[skipped] + 1]), minlength=MAXIMUM_PLY + 1)
+    by_ply[0] = 0
+    return max(int(np.searchsorted(np.cumsum(by_ply), maximum_nodes, side="right")) - 1, 1)
+
+
+class _Builder:
+    def __init__(self, room: int, last_ply: int) -> None:
+        self.root, self._room, self._last_ply = Visit(None, "node"), room, last_ply
+        self._open: list[tuple[int, Visit]] = []
+        self._coming: list[Note] = []
+        """Notes on the node that is entered next."""
+
+    def take(self, event: int, ply: int, move: int, amount: int, alpha: int, beta: int) -> bool:
+        """False once there is no room."""
+        name, kind = EVENTS[event]
+        if ply == self._last_ply and move != NO_MOVE and kind in ("skip", "depth", "again"):
+            return True
+        if kind == "enter":
+            return self._enter(ply, Visit(move, name, amount, (alpha, beta)))
+        if kind == "skip":
+            return self._adopt(Visit(move, "skipped", notes=[Note(name, kind)]))
+        if kind == "leave":
+            self._open.pop()[1].score = amount if abs(amount) <= MATE else None
+            self._coming = []
+        elif kind == "again" or (kind == "depth" and move != NO_MOVE):
+            self._coming.append(Note(name, kind, amount))
+        else:
+            self._open[-1][1].notes.append(Note(name, kind, amount if kind == "depth" else 0))
+        return True
+
+    def _enter(self, ply: int, visit: Visit) -> bool:
+        if not self._open:
+            self._open.append((ply, self.root))
+            return True
+        if ply == self._open[-1][0]:
+            visit.move = None
+        visit.notes, self._coming = self._coming, []
+        has_room = self._adopt(visit)
+        self._open.append((ply, visit))
+        return has_room
+
+    def _adopt(self, visit: Visit) -> bool:
+        self._room -= 1
+        if self._room >= 0:
+            self._open[-1][1].children.append(visit)
+        return self._room >= 0

@@ -1,0 +1,19 @@
+"""``printMoveTree``, for the commands that play."""
+
+from collections.abc import Iterator
+
+from tabiya.analysis.move_tree import move_tree
+from tabiya.analysis.tree_formats import as_text
+from tabiya.config.root import Config
+from tabiya.games import Board
+
+
+def tree_lines(config: Config, board: Board, depth: int) -> Iterator[str]:
+    for piece in as_text(move_tree(config, board, depth)):
+        yield from piece.splitlines()
+
+
+def configured_tree(config: Config, board: Board) -> Iterator[str]:
+    """Nothing, unless the configuration asks for a tree."""
+    if depth := config.io_options.ui_options.print_move_tree:
+        yield from tree_lines(config, board, depth)

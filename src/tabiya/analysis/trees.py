@@ -1,0 +1,64 @@
+"""Either tree, in any format."""
+
+from collections.abc import Iterator
+
+from tabiya.analysis.move_tree import move_tree
+from tabiya.analysis.paths import perft
+from tabiya.analysis.tree_formats import as_dot, as_json, as_text
+from tabiya.analysis.tree_page import as_page
+from tabiya.config.root import Config
+from tabiya.config.search import DEFAULT_DEPTH, MAXIMUM_DEPTH
+from tabiya.errors import InputError
+from tabiya.games import Board
+
+DEFAULT_TREE_DEPTH = 2
+DEFAULT_SEARCH_NODES = 10_000
+MOST_HELD_NODES = 1_000_000
+"""For the trees that are held in memory: a search's here, and a page's by the browser."""
+
+_FORMATS = {"text": as_text, "json": as_json, "dot": as_dot, "html": as_page}
+
+
+def tree(
+    config: Config,
+    board: Board,
+    depth: int | None = None,
+    *,
+    format: str = "text",
+    minimax: bool = False,
+    search: bool = False,
+    maximum_nodes: int | None = None,
+    plies: int | None = None,
+) -> Iterator[str]:
+    """The tree of all moves, or the one that a search visits, in pieces to be written one after another."""
+    if format not in _FORMATS:
+        raise InputError(f"a tree's format is one of {', '.join(_FORMATS)}, not {format!r}")
+    _check_range("--depth", depth, MAXIMUM_DEPTH)
+    _check_range("--plies", plies, MAXIMUM_DEPTH)
+    _check_range("--max-nodes", maximum_nodes, MOST_HELD_NODES)
+    if search:
+        if minimax:
+            raise InputError("--minimax is for the tree of all moves; --search always shows scores and the best line")
+        from tabiya.analysis.search_tree import search_tree
+
+        depth = depth or config.search_options.depth_for(board.turn) or DEFAULT_DEPTH
+        return _FORMATS[format](search_tree(config, board, depth, maximum_nodes or DEFAULT_SEARCH_NODES, plies))
+    if maximum_nodes or plies:
+        raise InputError("--max-nodes and --plies need --search; the tree of all moves is limited by --depth")
+    depth = depth or config.io_options.ui_options.print_move_tree or DEFAULT_TREE_DEPTH
+    if format == "html":
+        _check_page_size(config, board, depth)
+    return _FORMATS[format](move_tree(config, board, depth, minimax))
+
+
+def _check_range(flag: str, value: int | None, most: int) -> None:
+    if value is not None and not 1 <= value <= most:
+        raise InputError(f"{flag} must be from 1 to {most:,}, not {value}")
+
+
+def _check_page_size(config: Config, board: Board, depth: int) -> None:
+    nodes = 0
+    for ply in range(1, depth + 1):
+        nodes += perft(config, board, ply).nodes
+        if nodes > MOST_HELD_NODES:
+            raise InputError(f"a page holds at most {MOST_HELD_NODES:,} moves, so here --depth is at most {ply - 1}")

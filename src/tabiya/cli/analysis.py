@@ -1,0 +1,295 @@
+"""The commands that look inside the engine."""
+
+import sys
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tabiya.cli import common
+from tabiya.errors import InputError
+
+if TYPE_CHECKING:
+    from tabiya.analysis.suites import Answer
+    from tabiya.config.root import Config
+    from tabiya.engine.engine import Engine
+    from tabiya.engine.results import SearchResult
+    from tabiya.games import Board
+
+DepthOption = Annotated[int | None, typer.Option("--depth", metavar="N", help="Search N plies deep.")]
+NodesOption = Annotated[int | None, typer.Option("--nodes", metavar="N", help="Search N positions.")]
+SecondsOption = Annotated[float | None, typer.Option("--seconds", metavar="S", help="Search for S seconds.")]
+
+
+class TreeFormat(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    DOT = "dot"
+    HTML = "html"
+
+
+def tree(
+    config: common.ConfigArgument = common.DEFAULT_CONFIG,
+    fen: common.FenOption = None,
+    moves: common.MovesOption = None,
+    depth: Annotated[
+        int | None,
+        typer.Option(
+            "--depth",
+            metavar="N",
+            help="Plies. The default is printMoveTree or 2, and with --search, searchDepth or 4.",
+        ),
+    ] = None,
+    form: Annotated[
+        TreeFormat | None,
+        typer.Option("--format", case_sensitive=False, help="Text by default; html is a page with boards."),
+    ] = None,
+    minimax: Annotated[bool, typer.Option("--minimax", help="Add backed-up values, and mark the best line.")] = False,
+    search: Annotated[
+        bool, typer.Option("--search", help="Show what the search visited, and why it cut, reduced or extended.")
+    ] = False,
+    maximum_nodes: Annotated[
+        int | None,
+        typer.Option("--max-nodes", metavar="N", help="With --search: show the plies that fit N nodes (10,000)."),
+    ] = None,
+    plies: Annotated[
+        int | None, typer.Option("--plies", metavar="N", help="With --search: show at most N plies.")
+    ] = None,
+    settings: common.SetOption = None,
+    seed: common.SeedOption = None,
+    verbosity: common.VerbosityOption = None,
+    as_json: Annotated[bool, typer.Option("--json", help="The same as --format json.")] = False,
+) -> None:
+    """Print the tree of all moves with their fitness, or the tree that a search visits."""
+    if as_json and form not in (None, TreeFormat.JSON):
+        raise InputError(f"--json contradicts --format {form}")
+    loaded, board = _open(config, settings, seed, verbosity, fen, moves)
+    from tabiya.analysis import trees, wording
+
+    form = TreeFormat.JSON if as_json else form or TreeFormat.TEXT
+    pieces = trees.tree(
+        loaded, board, depth, format=form, minimax=minimax, search=search, maximum_nodes=maximum_nodes, plies=plies
+    )
+    if outcome := wording.game_over_text(loaded, board):
+        common.say(outcome)
+    sys.stdout.writelines(pieces)
+
+
+def evaluate(
+    config: common.ConfigArgument = common.DEFAULT_CONFIG,
+    fen: common.FenOption = None,
+    moves: common.MovesOption = None,
+    settings: common.SetOption = None,
+    seed: common.SeedOption = None,
+    verbosity: common.VerbosityOption = None,
+    as_json: common.JsonOption = False,
+) -> None:
+    """Show each criterion's value, weight and share, for the side to move."""
+    loaded, board = _open(config, settings, seed, verbosity, fen, moves)
+    from tabiya.analysis import explaining
+    from tabiya.engine.engine import Engine
+
+    evaluation = Engine(loaded).evaluate(board)
+    if as_json:
+        common.print_json(explaining.evaluation_json(evaluation))
+    else:
+        _print(explaining.evaluation_lines(loaded, board, evaluation))
+
+
+def analyse(
+    config: common.ConfigArgument = common.DEFAULT_CONFIG,
+    fen: common.FenOption = None,
+    moves: common.MovesOption = None,
+    depth: DepthOption = None,
+    nodes: NodesOption = None,
+    seconds: SecondsOption = None,
+    multipv: Annotated[int, typer.Option("--multipv", metavar="N", min=1, max=255, help="Find the N best moves.")] = 1,
+    stats: Annotated[
+        bool, typer.Option("--stats", help="Show nodes by depth, rates, and how often each technique fired.")
+    ] = False,
+    settings: common.SetOption = None,
+    seed: common.SeedOption = None,
+    verbosity: common.VerbosityOption = None,
+    as_json: common.JsonOption = False,
+) -> None:
+    """Search one position, without the books.
+
+    Any of --depth, --nodes and --seconds replaces all of the configuration's limits. Ctrl-C prints the best so far.
+    """
+    loaded, board = _open(config, settings, seed, verbosity, fen, moves)
+    from dataclasses import replace
+
+    from tabiya.analysis.explaining import iteration_text
+    from tabiya.analysis.limit_flags import LimitFlags
+    from tabiya.engine.engine import Engine
+
+    flags, engine = LimitFlags(depth, nodes, seconds), Engine(loaded)
+    limits = replace(flags.limits(engine, board), multipv=multipv)
+    watch = None if as_json else lambda result: common.say(iteration_text(loaded, board, result))
+    running = engine.start(board, limits, on_iteration=watch)
+    try:
+        running.wait()
+    finally:
+        running.stop()
+        _print_search(engine, board, running.wait() or running.progress(), stats, as_json)
+
+
+def _print_search(engine: "Engine", board: "Board", result: "SearchResult", stats: bool, as_json: bool) -> None:
+    from tabiya.analysis import explaining, wording
+    from tabiya.analysis.statistics import Statistics
+
+    config, statistics = engine.config, Statistics.of(engine)
+    if result.move and _reaches(config, "Verbose"):
+        _tell(explaining.line_by_criteria(engine, board, result.pv))
+        _tell([f"branching factor {statistics.branching_text(config)}"])
+    if as_json:
+        common.print_json(
+            explaining.search_json(config, board, result) | ({"stats": statistics.to_json()} if stats else {})
+        )
+        return
+    if outcome := wording.game_over_text(config, board):
+        print(outcome)
+    if result.move:
+        _print([*explaining.search_lines(config, board, result), *(["", *statistics.lines(config)] if stats else [])])
+
+
+def perft(
+    depth: Annotated[int, typer.Option("--depth", metavar="N", help="The length of the paths, in plies.")],
+    config: common.ConfigArgument = common.DEFAULT_CONFIG,
+    fen: common.FenOption = None,
+    moves: common.MovesOption = None,
+    divide: Annotated[bool, typer.Option("--divide", help="Give the count after each first move.")] = False,
+    settings: common.SetOption = None,
+    seed: common.SeedOption = None,
+    verbosity: common.VerbosityOption = None,
+    as_json: common.JsonOption = False,
+) -> None:
+    """Count the paths of legal moves."""
+    loaded, board = _open(config, settings, seed, verbosity, fen, moves)
+    from tabiya.analysis import paths, wording
+
+    count = paths.perft(loaded, board, depth)
+    if as_json:
+        common.print_json({"nodes": count.nodes, "seconds": count.seconds} | ({"moves": count.moves} if divide else {}))
+        return
+    if divide:
+        _print(f"{move}: {nodes}" for move, nodes in count.moves.items())
+    print(count.nodes, flush=True)
+    common.say(wording.speed_text(count.nodes, count.seconds))
+
+
+def bench(
+    config: common.ConfigArgument = common.DEFAULT_CONFIG,
+    depth: Annotated[
+        int | None,
+        typer.Option(
+            "--depth", metavar="N", help="Plies. The default is searchDepth, or else enough for 100,000 nodes each."
+        ),
+    ] = None,
+    settings: common.SetOption = None,
+    seed: common.SeedOption = None,
+    verbosity: common.VerbosityOption = None,
+    as_json: common.JsonOption = False,
+) -> None:
+    """Search fixed positions. The total of nodes is a signature of the search and the evaluation."""
+    loaded = _load(config, settings, seed, verbosity)
+    from tabiya.analysis import explaining, signature
+
+    def show(board: "Board", result: "SearchResult") -> None:
+        _tell([board.fen(), explaining.iteration_text(loaded, board, result)])
+
+    if loaded.search_options.threads > 1:
+        common.warn("with several threads the nodes differ from run to run, so they are no signature")
+    run = signature.bench(loaded, depth, on_result=show if _reaches(loaded, "Verbose") else None)
+    if as_json:
+        common.print_json(run.to_json())
+    else:
+        print(f"{run.nodes} nodes {round(run.nodes / run.seconds)} nps")
+
+
+def suite(
+    config: common.ConfigArgument,
+    file: Annotated[str, typer.Argument(metavar="FILE", help="EPD with bm, am, dm or STS points.")],
+    depth: DepthOption = None,
+    nodes: NodesOption = None,
+    seconds: SecondsOption = None,
+    workers: Annotated[
+        int | None,
+        typer.Option(
+            "--workers", metavar="N", help="Positions to search at once: by default 1 if timed, else all processors."
+        ),
+    ] = None,
+    settings: common.SetOption = None,
+    seed: common.SeedOption = None,
+    verbosity: common.VerbosityOption = None,
+    as_json: common.JsonOption = False,
+) -> None:
+    """Score an EPD suite, and list the positions that were missed.
+
+    Any of --depth, --nodes and --seconds replaces all of the configuration's limits, for each position.
+    """
+    loaded = _load(config, settings, seed, verbosity)
+    from tabiya.analysis import suite_text, suites
+
+    with common.progress_bar() as progress:
+        bar, solved = progress.add_task("positions", total=None), 0
+
+        def advance(answer: "Answer", total: int) -> None:
+            nonlocal solved
+            solved += answer.found is not None
+            progress.update(bar, total=total, advance=1, note=f"{solved} solved")
+
+        score = suites.suite(
+            loaded, file, depth=depth, nodes=nodes, seconds=seconds, workers=workers, on_answer=advance
+        )
+    if as_json:
+        common.print_json(score.to_json())
+        return
+    if _reaches(loaded, "Normal"):
+        shows_all = _reaches(loaded, "Verbose")
+        _print(suite_text.answer_lines(loaded, [answer for answer in score.answers if shows_all or not answer.found]))
+    _print(suite_text.score_lines(score))
+
+
+def _load(config: str, settings: list[str] | None, seed: int | None, verbosity: str | None) -> "Config":
+    loaded = common.load(config, settings, seed, verbosity)
+    if _reaches(loaded, "Deafening"):
+        from tabiya.config.writer import to_yaml
+
+        _tell(to_yaml(loaded).splitlines())
+    return loaded
+
+
+def _open(
+    config: str, settings: list[str] | None, seed: int | None, verbosity: str | None, fen: str | None, moves: str | None
+) -> tuple["Config", "Board"]:
+    loaded = _load(config, settings, seed, verbosity)
+    board = common.position(loaded, fen, moves)
+    if _reaches(loaded, "Verbose"):
+        from tabiya.analysis.wording import board_lines
+
+        _tell([*board_lines(loaded, board), board.fen()])
+    return loaded, board
+
+
+def _reaches(config: "Config", level: str) -> bool:
+    verbosity = config.io_options.ui_options.verbosity
+    return verbosity.reaches(type(verbosity)(level))
+
+
+def _print(lines: Iterable[str]) -> None:
+    for line in lines:
+        print(line)
+
+
+def _tell(lines: Iterable[str]) -> None:
+    for line in lines:
+        common.say(line)
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(tree)
+    app.command("eval")(evaluate)
+    for command in (analyse, perft, bench, suite):
+        app.command()(command)
