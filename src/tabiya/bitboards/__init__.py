@@ -1,0 +1,1 @@
+"""What users write criteria with. ``chess`` and ``xiangqi`` are public; docs/criteria-helpers.md lists their names."""
