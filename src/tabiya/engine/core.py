@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tabiya.config.root import Config
+from tabiya.engine.custom import guarded
 from tabiya.engine.results import Line
 from tabiya.engine.settings import cells, choose_grain, fill_control, fill_model
 from tabiya.engine.terms import Terms
@@ -37,7 +38,7 @@ class Core:
     """`library`'s functions take `address` first. ``kernel/search/entries.py`` lists them."""
 
     def __init__(self, config: Config, custom_functions: Sequence[int] = ()) -> None:
-        self.game, self.library = get_game(config.game), load_library(config.game)
+        self.game, self.library = get_game(config.game), guarded(load_library(config.game), custom_functions)
         manifest = self.library.manifest
         self._memory = Memory(manifest["size"])
         self.address = self._memory.address

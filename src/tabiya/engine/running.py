@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from tabiya.config.search import MAXIMUM_DEPTH, SearchOptions
@@ -94,7 +95,8 @@ class RunningSearch:
 
     def _help(self, core: Core) -> None:
         # Starting at different depths spreads the threads over the tree.
-        core.library.deepen(core.address, 1 + self._cores.index(core) % 3, MAXIMUM_DEPTH)
+        with suppress(InputError):  # The leading thread reports a custom criterion's fault.
+            core.library.deepen(core.address, 1 + self._cores.index(core) % 3, MAXIMUM_DEPTH)
 
     def _deepen(self) -> None:
         core, limits = self._core, self._limits

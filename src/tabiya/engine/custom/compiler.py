@@ -51,7 +51,7 @@ class Criterion:
             with warnings.catch_warnings(action="ignore"):
                 function.compile((self._position_class.numba_type, types.int64))
         except Exception as error:  # Numba raises all kinds at code that it does not understand.
-            raise InputError(f"{explain(error, self._path, line)} (compiling {self._name})") from None
+            raise InputError(f"{explain(error, self._path, self._source, line)} (compiling {self._name})") from None
         result = function.nopython_signatures[0].return_type
         if not isinstance(result, types.Integer | types.Boolean):
             raise InputError(

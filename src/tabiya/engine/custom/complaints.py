@@ -1,5 +1,6 @@
 """Numba's errors, which run to pages, as one line that names the place in the user's file."""
 
+import ast
 import re
 
 from tabiya.bitboards._checked import COMPLAINT
@@ -10,6 +11,8 @@ _TYPE_NAMES = {"u?int(?:64)?": "whole number", "float64": "fraction", "unicode_t
 _CAUSES = (
     (rf"{COMPLAINT}(.+)", r"\1"),
     (r"NameError: (.+)", r"\1"),
+    (r"unsupported opcode \(IMPORT", "an import belongs at the top of the file"),
+    (r"Untyped global name '(bitboard|square_named)'", r"\1() makes constants, so it belongs at the top of the file"),
     (r"Untyped global name '(\w+)'", r"compiled code cannot use \1; it takes numbers, bitboards, and lists of them"),
     (
         r"attribute '(\w+)' of (?:type )?\w+ position|Cannot resolve setattr: \(\w+ position\)\.(\w+)",
@@ -23,11 +26,8 @@ _CAUSES = (
 )
 
 
-def explain(error: Exception, path: str, first_line: int) -> str:
+def explain(error: Exception, path: str, source: str, first_line: int) -> str:
     text = _COLOURS.sub("", str(error))
-    # Numba names the innermost place first.
-    file_name = re.escape(re.split(r"[/\\]", path)[-1])
-    place = re.search(rf'{file_name}(?: \(|", line )(\d+)', text)
     cause = type(error).__name__
     for pattern, sentence in _CAUSES:
         if found := re.search(pattern, text):
@@ -35,4 +35,14 @@ def explain(error: Exception, path: str, first_line: int) -> str:
             break
     for name, words in _TYPE_NAMES.items():
         cause = re.sub(rf"\b{name}\b(?!\()", words, cause)
-    return f"{path}:{place[1] if place else first_line}: {cause}"
+    return f"{path}:{_line(text, path, source) or first_line}: {cause}"
+
+
+def _line(text: str, path: str, source: str) -> int | None:
+    if unknown := re.search(r"NameError: name '(\w+)'", text):
+        names = (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Name) and node.id == unknown[1])
+        return min((node.lineno for node in names if isinstance(node.ctx, ast.Load)), default=None)
+    # Numba names the innermost place first, by a relative or an absolute path.
+    file_name = re.escape(re.split(r"[/\\]", path)[-1])
+    places = re.finditer(rf'([^\s"]*{file_name})(?: \(|", line )(\d+)', text)
+    return next((int(place[2]) for place in places if path.endswith(place[1].lstrip("./\\"))), None)
