@@ -59,7 +59,9 @@ def referee_helpers(name):
         return of(other for other in men(board, side) if square in game.attackers(board, side, other))
 
     def distance(first, second):
-        return (max if name == "chess" else sum)([abs(first % files - second % files), abs(first // files - second // files)])
+        return (max if name == "chess" else sum)(
+            [abs(first % files - second % files), abs(first // files - second // files)]
+        )
 
     return vars(module) | {
         "popcount": len,
@@ -69,7 +71,9 @@ def referee_helpers(name):
         "men": men,
         "occupied": lambda board: of(game.pieces(board)),
         "pieces": lambda board, side, kind: of(each for each in men(board, side) if kind_at(board, each) == kind),
-        "king_square": lambda board, side: next(each for each in men(board, side) if kind_at(board, each) == module.KING),
+        "king_square": lambda board, side: next(
+            each for each in men(board, side) if kind_at(board, each) == module.KING
+        ),
         "advance": lambda side, squares: moved(squares, (0, 1 - 2 * side)),
         "ahead": lambda side, squares: moved(squares, *((0, n * (1 - 2 * side)) for n in range(1, ranks))),
         "beside": lambda squares: moved(squares, (-1, 0), (1, 0)),

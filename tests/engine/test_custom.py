@@ -39,7 +39,9 @@ def test_it_is_weighted_and_explained(rooks):
 def test_it_steers_the_search(rooks):
     board = chess.Board("6k1/pppp1ppp/8/8/8/8/PPPP1PPP/R5K1 w - - 0 1")
     moves = [
-        Engine(with_overrides(rooks, {f"{KEY}.endGame": value, f"{KEY}.middleGame": value})).search(board, Limits(1)).move
+        Engine(with_overrides(rooks, {f"{KEY}.endGame": value, f"{KEY}.middleGame": value}))
+        .search(board, Limits(1))
+        .move
         for value in (90, -90)
     ]
     assert moves[0].uci() == "a1e1" != moves[1].uci()
@@ -73,7 +75,9 @@ def test_it_is_tuned(rooks, tmp_path):
             lines.append(f"{fen} [{float(lead > 0)}]\n")
     (tmp_path / "data.epd").write_text("".join(lines))
     tuning = {"parameters": [f"{KEY}.middleGame"], "data": [str(tmp_path / "data.epd")], "confirm": None}
-    tabiya.tune(with_overrides(rooks, {"tuning": tuning}), output=tmp_path / "tuned.yaml", session=tmp_path / "t.tabiya")
+    tabiya.tune(
+        with_overrides(rooks, {"tuning": tuning}), output=tmp_path / "tuned.yaml", session=tmp_path / "t.tabiya"
+    )
     assert load_config(tmp_path / "tuned.yaml").evaluation_options.custom_criteria["mine"].middle_game > 60
 
 
@@ -84,7 +88,10 @@ def test_it_is_tuned(rooks, tmp_path):
         ("return len(men(position, side) >> 60)", -2),
         ("return bool(pieces(position, side, PAWN))", 1),
         ("return sum(TABLE[rank_of(square)] for square in pieces(position, side, PAWN))", 4),
-        ("seen = 0\nfor each in pieces(position, side, PAWN):\n    seen |= attacks(position, each)\nreturn len(seen)", 3),
+        (
+            "seen = 0\nfor each in pieces(position, side, PAWN):\n    seen |= attacks(position, each)\nreturn len(seen)",
+            3,
+        ),
     ],
 )
 def test_ordinary_python_means_what_it_says(tmp_path, body, value):

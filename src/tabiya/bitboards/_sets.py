@@ -59,7 +59,9 @@ class SquareSet:
     @classmethod
     def square_named(cls, name: str) -> int:
         if name not in cls.square_names:
-            raise ValueError(f"there is no square {name!r}; they go from {cls.square_names[0]} to {cls.square_names[-1]}")
+            raise ValueError(
+                f"there is no square {name!r}; they go from {cls.square_names[0]} to {cls.square_names[-1]}"
+            )
         return cls.square_names.index(name)
 
     def _with(self, bits: int) -> Self:
@@ -169,7 +171,9 @@ _of_two_sets((operator.ne,), lambda builder, *sets: builder.icmp_unsigned("!=", 
 _of_set_and_number((operator.lshift, operator.ilshift), _shift("shl"))
 _of_set_and_number((operator.rshift, operator.irshift), _shift("lshr"))
 _of_set_and_number(
-    (operator.contains,), lambda builder, *rest: builder.trunc(_shift("lshr")(builder, *rest), ir.IntType(1)), types.boolean
+    (operator.contains,),
+    lambda builder, *rest: builder.trunc(_shift("lshr")(builder, *rest), ir.IntType(1)),
+    types.boolean,
 )
 _of_one_set(operator.invert, lambda builder, kind, bits: builder.xor(bits, kind.everywhere))
 _of_one_set(bool, lambda builder, _, bits: cgutils.is_not_null(builder, bits), types.boolean)

@@ -63,7 +63,9 @@ class Criterion:
     def _find(self, names: dict[str, Any]) -> Any:
         functions = {name: each for name, each in names.items() if numba.extending.is_jitted(each)}
         if self._name not in functions:
-            others = f"only {', '.join(functions)}; choose one with the key `function`" if functions else "nor any other"
+            others = (
+                f"only {', '.join(functions)}; choose one with the key `function`" if functions else "nor any other"
+            )
             raise InputError(f"{self._path}: there is no function {self._name} here, {others}")
         return functions[self._name]
 

@@ -48,7 +48,9 @@ def _statements(text: str, place: ast.AST) -> list[ast.stmt]:
 def _refuse_recursion(functions: list[ast.FunctionDef], path: str) -> None:
     calls = {
         function.name: {
-            node.func.id for node in ast.walk(function) if isinstance(node, ast.Call) and isinstance(node.func, ast.Name)
+            node.func.id
+            for node in ast.walk(function)
+            if isinstance(node, ast.Call) and isinstance(node.func, ast.Name)
         }
         for function in functions
     }
