@@ -28,6 +28,8 @@ _record_type = cache(lambda layout: numba.from_dtype(np.dtype(layout)))
 
 
 def numba_type(hint: Any) -> Any:
+    if hasattr(hint, "numba_type"):
+        return hint.numba_type
     if isinstance(hint, type) and issubclass(hint, Record):
         return _record_type(structure(hint))
     return {int: types.int64, bool: types.boolean, type(None): types.none}[hint]
