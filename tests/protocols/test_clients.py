@@ -57,11 +57,10 @@ def test_a_game_under_the_real_xboard(tmp_path):
     programs = [shutil.which(name, path=f"{os.environ['PATH']}:/usr/games") for name in ("xvfb-run", "xboard")]
     if not all(programs):
         pytest.skip("xboard and Xvfb are not installed")
+    home = shlex.quote(os.path.expanduser("~"))  # xboard gets a home of its own, but the kernel's cache is here.
     for name, preset in (("first", "strong"), ("second", "classic")):
         script = tmp_path / name
-        script.write_text(
-            f"#!/bin/sh\nHOME={shlex.quote(os.path.expanduser('~'))} exec {shlex.join(TABIYA)} xboard {preset} --seed 1\n"
-        )
+        script.write_text(f"#!/bin/sh\nHOME={home} exec {shlex.join(TABIYA)} xboard {preset} --seed 1\n")
         script.chmod(0o755)
     command = [programs[0], "--auto-servernum", programs[1], "-fcp", "./first", "-scp", "./second", "-matchGames", "1"]
     command += ["-tc", "10", "-depth", "3", "-saveGameFile", "game.pgn", "-xexit", "-xanimate", "-xponder"]

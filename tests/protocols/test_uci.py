@@ -218,6 +218,14 @@ def test_a_script_is_obeyed_in_order_and_to_its_end(uci):
     assert any(line.startswith("info string searching 6k1/") for line in lines)
 
 
+@pytest.mark.parametrize("go", ["go", "go infinite", "go depth infinite"])
+def test_the_end_of_the_input_stops_a_search_that_nothing_else_would(connect, go):
+    uci = connect(Uci, overrides={"ioOptions.pgnOptions": None, "searchOptions.timeControl": "infinite"})
+    uci.send(go)
+    assert uci.end()[-1].startswith("bestmove ")
+    assert uci.searches == [Limits()]
+
+
 def test_stop_reaches_a_search_from_behind_a_waiting_go(uci):
     search(uci, "go depth 99", "go depth 1", "stop")
     assert uci.until("bestmove")[-2].startswith("info depth 1 ")

@@ -76,7 +76,7 @@ class Session(ABC):
     def run(self) -> None:
         """Until ``quit``, or until the input has ended and the last move asked for has been given."""
         try:
-            while self._is_open and (self._has_input or self.is_on_move):
+            while self._is_open and (self._has_input or self._owes_a_move()):
                 self._step()
                 while self._is_open and self._backlog and not self._waits(self._backlog[0]):
                     self._obey(self._backlog.popleft())
@@ -87,6 +87,9 @@ class Session(ABC):
             raise
         finally:
             self.abandon()
+
+    def _owes_a_move(self) -> bool:
+        return self.thought is not None and not (self.thought.held or self.thought.is_endless)
 
     def close(self) -> None:
         self._is_open = False

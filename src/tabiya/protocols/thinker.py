@@ -35,6 +35,7 @@ class Thought:
     held: bool
     """Pondering or analysing: the result waits until the interface asks for it."""
     running: "RunningSearch | None" = None
+    is_endless: bool = False
     result: SearchResult | None = None
     started: float = field(default_factory=monotonic)
 
@@ -120,6 +121,7 @@ class Thinker:
     ) -> None:
         """``report`` hears of each iteration on the search's thread; ``finish`` is called on the main one."""
         engine, budget = self.ready(), None if thought.held else limits.time
+        thought.is_endless = not (limits.depth or limits.nodes or limits.time or limits.mate)
         if budget and budget.target < min(_HURRIED_SECONDS, budget.maximum):
             nodes = round(budget.target * _HURRIED_NODES_PER_SECOND)
             thought.result = engine.search(
