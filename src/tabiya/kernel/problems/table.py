@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from tabiya.kernel.jit import compiled, inlined
-from tabiya.kernel.primitives import prefetch, shift_down, viewer, wrapping_product
+from tabiya.kernel.primitives import shift_down, viewer, wrapping_product
 from tabiya.kernel.problems.control import BUCKET_BYTES, Control
 from tabiya.kernel.records import Cells, Record
 from tabiya.kernel.search.rules import Position
@@ -28,11 +28,6 @@ def _address(control: Control, position: Position) -> int:
     """A second hash picks the bucket, so that all 64 bits of the key are left to tell its positions apart."""
     mixed = position.key ^ wrapping_product(position.piece_keys[0], _ODD_MIXER)
     return control.table + shift_down(shift_down(mixed, 33) * control.bucket_count, 31) * BUCKET_BYTES
-
-
-@inlined
-def expect(control: Control, position: Position) -> None:
-    prefetch(_address(control, position))
 
 
 @inlined

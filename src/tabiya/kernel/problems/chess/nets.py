@@ -1,7 +1,8 @@
 """The mating nets that one side could weave round a square in so many moves, were the board otherwise empty.
 
-Other men only block lines and take men away, so every real mate lies within one of these nets. A net is nine bits:
-the squares attacked in the three by three block round the king.
+Other men only block lines and take men away, so every real mate lies within one of these nets. A net is nine bits,
+the squares attacked in the three by three block round the king. Above them it may number one square of the block, from
+1, on which a man of the net stands unguarded: no blocker can go there, so another man has yet to guard it.
 """
 
 from typing import Annotated
@@ -22,10 +23,11 @@ from tabiya.kernel.chess.bitboards import (
 from tabiya.kernel.chess.legality import LAST_RANKS
 from tabiya.kernel.chess.position import Position, pieces
 from tabiya.kernel.jit import compiled, inlined
-from tabiya.kernel.primitives import copy, shift_down, squares, wrapping_product
+from tabiya.kernel.primitives import lowest, shift_down, squares, wrapping_product
 from tabiya.kernel.records import I8, I16, Cells, Record
 
-_NETS, _CHECK = 512, 1 << 4
+_BLOCK, _CHECK, _POST = (1 << 9) - 1, 1 << 4, 9
+_NETS = 10 << _POST
 _MOST_GAPS = 90
 """Of the subsets of eight squares, at most 70 can be such that none holds another."""
 _CACHE_BITS = 15
@@ -57,7 +59,7 @@ class Plans(Record):
     """Where the next move may usefully end."""
     reach: Annotated[Cells[int], 8]
     army: Choices
-    earlier: Choices
+    earlier: Annotated[Cells[int], _NETS]
     man: Choices
     cache: Annotated[Cells[Gaps], 1 << _CACHE_BITS]
 
@@ -109,7 +111,8 @@ def _offer_posts(choices: Choices, side: int, kind: int, posts: int, king: int, 
     block = king_attacks(king) | bit(king)
     for post in squares(posts & ~(block if kind == KING else bit(king))):
         attacks = pawn_attacks(side, post) if kind == PAWN else piece_attacks(kind, post, 0)
-        _offer(choices, to_block(king, attacks & block), moves)
+        exposed = lowest(to_block(king, bit(post))) + 1 if block & bit(post) else 0
+        _offer(choices, to_block(king, attacks & block) | exposed << _POST, moves)
 
 
 @compiled
@@ -130,17 +133,31 @@ def _survey_man(choices: Choices, side: int, kind: int, square: int, king: int, 
             _offer_posts(choices, side, KNIGHT, knights, king, spent)
 
 
+@inlined
+def _unguarded(net: int, attacked: int) -> int:
+    return 0 if attacked << 1 & bit(net >> _POST) else net & ~_BLOCK
+
+
+@inlined
+def _join(first: int, second: int) -> int:
+    """Of two unguarded men one is forgotten, which only allows more."""
+    attacked = (first | second) & _BLOCK
+    return attacked | max(_unguarded(first, attacked), _unguarded(second, attacked))
+
+
 @compiled
 def _enlist(plans: Plans, moves: int) -> None:
     """Joins each net of the army so far to each of the man's."""
-    army, earlier, man = plans.army, plans.earlier, plans.man
-    copy(earlier, army)
+    army, man, count = plans.army, plans.man, plans.army.count
+    for index in range(count):
+        plans.earlier[index] = army.nets[index] << 8 | army.costs[army.nets[index]]
     _empty(army)
-    for first in range(earlier.count):
-        for second in range(man.count):
-            spent = earlier.costs[earlier.nets[first]] + man.costs[man.nets[second]] - 2
+    for second in range(man.count):
+        net = man.nets[second]
+        for first in range(count):
+            spent = (plans.earlier[first] & 0xFF) + man.costs[net] - 2
             if spent <= moves:
-                _offer(army, earlier.nets[first] | man.nets[second], spent)
+                _offer(army, _join(plans.earlier[first] >> 8, net), spent)
 
 
 @compiled
@@ -168,7 +185,7 @@ def _weave(plans: Plans, gaps: Gaps, position: Position, side: int, king: int, m
             _enlist(plans, moves)
     gaps.count = 0
     for index in range(plans.army.count):
-        if plans.army.nets[index] & _CHECK:
+        if plans.army.nets[index] & (_CHECK | ~_BLOCK) == _CHECK:
             _keep_if_least(gaps, to_block(king, king_attacks(king)) & ~plans.army.nets[index])
 
 
