@@ -63,6 +63,17 @@ def test_the_clocks_are_set_to_what_they_should_show(controller_of, limit):
     assert views.clock_texts(controller) == {True: "1:02:03", False: "0:00:45"}
 
 
+def test_the_engine_is_not_charged_for_a_slow_screen(controller_of):
+    controller = controller_of({"searchOptions": {"timeControl": "600", "searchDepth": 1}})
+    watch = Watch(controller)
+    watch.enter("e4")
+    controller.tick()
+    assert controller.task.wait(300)
+    watch.seconds += 1000
+    controller.tick()
+    assert controller.cursor == 2 and not controller.outcome
+
+
 def test_a_new_time_control_starts_the_clocks_afresh(controller_of):
     controller = controller_of(TWO_PEOPLE)
     watch = Watch(controller)

@@ -34,6 +34,11 @@ def test_without_colour_the_board_is_letters_and_marks_are_signs():
     ]
 
 
+def test_for_a_screen_reader_the_sides_and_the_empty_squares_differ_in_more_than_colour():
+    lines = [line.split()[1:] for line in plain(draw(spoken=True))]
+    assert (lines[1], lines[2], lines[6]) == (["♟"] * 8, ["."] * 8, ["♙"] * 8)
+
+
 def test_flipping_turns_the_pieces_and_the_labels():
     lines = plain(draw(coloured=False, flipped=True))
     assert (lines[0], lines[-1]) == (" 1  R  N  B  K  Q  B  N  R", "    h  g  f  e  d  c  b  a")

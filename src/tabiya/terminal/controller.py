@@ -128,12 +128,16 @@ class Controller:
         now = self.now()
         if self._clock_read_at is not None:
             self.record.running += now - self._clock_read_at
-            if self.is_live and self.clocks()[self.board.turn].remaining < 0:
-                winner = not self.board.turn
-                self.end(Outcome(winner if self.game.can_win(self.board, winner) else None, "time"))
+            if not (self.is_thinking and self.task and self.task.wait(0)):
+                self._check_flag()
         has_begun = bool(self.record.moves) or self.is_thinking
         is_held = self.task is not None and self.task.stops_clocks and not self.is_thinking
         self._clock_read_at = now if self.is_live and has_begun and not is_held else None
+
+    def _check_flag(self) -> None:
+        if self.is_live and self.clocks()[self.board.turn].remaining < 0:
+            winner = not self.board.turn
+            self.end(Outcome(winner if self.game.can_win(self.board, winner) else None, "time"))
 
     def interrupt(self) -> None:
         """End the task and any pondering. An engine whose turn it is starts again at the next tick."""
@@ -148,9 +152,14 @@ class Controller:
 
     def think(self, rejected: Collection[Move] = ()) -> None:
         def play(result: SearchResult) -> None:
-            self._play_engines_move(result)
-            self.rejected = list(rejected)
+            # The engine is not charged for the wait until its move was noticed.
+            self.record.running = min(self.record.running, already_used + result.seconds)
+            self._check_flag()
+            if not self.outcome:
+                self._play_engines_move(result)
+                self.rejected = list(rejected)
 
+        already_used = self.record.running
         limits = conditions.move_limits(self.config, self.clocks(), self.board.turn)
         self.paused = True  # So that an engine that cannot start is not asked again at every tick.
         self.task = self.thinker.choose(THINKING, self.board, limits, self.uses_book, play, rejected)
@@ -258,6 +267,7 @@ class Controller:
             self.record.ending, self.record.running = None, 0.0
             self.record.clocks_from = min(self.record.clocks_from, self.cursor)
         self.branch()
+        self.keep()
         return move
 
     def show(self, record: Record) -> None:

@@ -4,6 +4,7 @@ import contextlib
 import io
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from queue import Empty, Queue
 from threading import Thread
 from typing import TextIO
@@ -137,7 +138,7 @@ class LineMode:
 
     def _picture(self) -> tuple[Scene, Look, bool]:
         controller = self._controller
-        look = views.look_of(controller, self._is_coloured())
+        look = replace(views.look_of(controller, self._is_coloured()), spoken=True)
         return views.scene_of(controller), look, controller.editor is not None
 
     def _draw(self) -> None:

@@ -14,13 +14,16 @@ def paint_chequered(canvas: Canvas, geometry: Geometry, scene: Scene, look: Look
     palette = Palette.of(look.scheme, lined=False)
     paint_table(canvas, geometry)
     _paint_squares(canvas, geometry, scene, palette)
+    if look.spoken and not geometry.uses_sprites:
+        for square in range(scene.game.files * scene.game.ranks):
+            canvas.write(*geometry.cell(square), ".", FRAME)
     for square in sorted(scene.pieces, key=geometry.place):
         letter = scene.pieces[square]
         if geometry.uses_sprites:
             _paint_sprite(canvas, geometry, square, letter, palette)
         else:
             # The solid figurines serve both sides: the hollow ones would let the square show through.
-            glyph = scene.game.figurines[letter.lower()] if look.figurines else letter
+            glyph = scene.game.figurines[letter if look.spoken else letter.lower()] if look.figurines else letter
             canvas.write(*geometry.cell(square), glyph, palette.piece(letter))
 
 

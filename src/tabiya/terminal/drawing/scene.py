@@ -40,6 +40,8 @@ class Look:
     flipped: bool = False
     coloured: bool = True
     figurines: bool = True
+    spoken: bool = False
+    """Colour tells nothing that the characters do not, for a screen reader's sake."""
     magnification: BoardMagnification = field(default_factory=BoardMagnification)
     scheme: ColourScheme = field(default_factory=ColourScheme)
     notation: MoveNotation = MoveNotation.SMITH
