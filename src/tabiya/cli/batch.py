@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING, Annotated, TextIO
 import typer
 
 from tabiya.cli import common
+from tabiya.errors import InputError
 
 if TYPE_CHECKING:
     from tabiya.config.root import Config
+    from tabiya.config.ui import MoveNotation
     from tabiya.experiments.consent import Consent
     from tabiya.experiments.summary import Summary
 
@@ -35,6 +37,12 @@ class ExportFormat(StrEnum):
     PGN = "pgn"
     CSV = "csv"
     EPD = "epd"
+
+
+class ExportEncoding(StrEnum):
+    UTF_8 = "utf-8"
+    GBK = "gbk"
+    BIG5 = "big5"
 
 
 def run(
@@ -114,6 +122,12 @@ def export(
     form: Annotated[
         ExportFormat, typer.Option("--format", case_sensitive=False, help="Games, a row a game, or a line a position.")
     ] = ExportFormat.PGN,
+    notation: Annotated[
+        str | None, typer.Option("--notation", metavar="NAME", help="For pgn: a moveNotation, such as WXF or Chinese.")
+    ] = None,
+    encoding: Annotated[
+        ExportEncoding, typer.Option("--encoding", case_sensitive=False, help="Many xiangqi programs need gbk or big5.")
+    ] = ExportEncoding.UTF_8,
     batch: BatchOption = None,
 ) -> None:
     """Print a session's finished games, in schedule order."""
@@ -122,8 +136,28 @@ def export(
     from tabiya.sessions.store import Session
 
     with Session.read(session) as store:
-        for text in export.export(StoredBatch(store, batch), form):
-            sys.stdout.write(common.printable(text))
+        texts = export.export(StoredBatch(store, batch), form, _notation(notation), encoding is ExportEncoding.BIG5)
+        for text in map(common.printable, texts):
+            _write(text, encoding)
+
+
+def _notation(name: str | None) -> "MoveNotation | None":
+    from tabiya.config.ui import MoveNotation
+
+    try:
+        return None if name is None else MoveNotation(name)
+    except ValueError:
+        raise InputError(f"--notation is one of {', '.join(MoveNotation)}, not {name!r}") from None
+
+
+def _write(text: str, encoding: ExportEncoding) -> None:
+    if encoding is ExportEncoding.UTF_8:
+        sys.stdout.write(text)
+        return
+    try:
+        sys.stdout.buffer.write(text.encode(encoding))
+    except UnicodeEncodeError as error:
+        raise InputError(f"{encoding} has no {text[error.start]!r}, which these games hold; use utf-8") from None
 
 
 def _consent(trust: bool) -> "Consent":

@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from tabiya.config.time_control import TimeControl
+from tabiya.config.ui import MoveNotation
+from tabiya.errors import InputError
 from tabiya.formats.epd import format_epd
 from tabiya.formats.pgn_writer import format_game
 from tabiya.sessions.batch import StoredBatch, StoredGame
@@ -16,13 +18,19 @@ _CSV_COLUMNS = "game pairing round white black result termination reason plies w
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
-def export(batch: StoredBatch, form: str) -> Iterator[str]:
-    """The text, a game at a time."""
+def export(
+    batch: StoredBatch, form: str, notation: MoveNotation | None = None, traditional: bool = False
+) -> Iterator[str]:
+    """The text, a game at a time. The last two arguments are those of `format_game`."""
+    if notation and form != "pgn":
+        raise InputError(f"--notation applies to pgn, not to {form}")
+    if notation and notation not in batch.game.notations:
+        raise InputError(f"--notation: {batch.game.name} has {', '.join(batch.game.notations)}, but not {notation}")
     with batch.session.decoding():
-        yield from FORMATS[form](batch)
+        yield from _pgn(batch, notation, traditional) if form == "pgn" else _TABLES[form](batch)
 
 
-def _pgn(batch: StoredBatch) -> Iterator[str]:
+def _pgn(batch: StoredBatch, notation: MoveNotation | None, traditional: bool) -> Iterator[str]:
     game = batch.game
     controls = {name: _time_control_tag(json.loads(player.settings)) for name, player in batch.players.items()}
     for stored in batch.games():
@@ -35,7 +43,9 @@ def _pgn(batch: StoredBatch) -> Iterator[str]:
         if comments:
             comments[-1] += f" {_ending(record)}"
         tags = _tags(batch, stored, controls) | {"PlyCount": len(comments)}
-        yield format_game(game, board, tags, record.outcome.result, comments)
+        yield format_game(
+            game, board, tags, record.outcome.result, comments, notation=notation, traditional=traditional
+        )
 
 
 def _time_control_tag(settings: dict[str, Any]) -> str:
@@ -114,4 +124,4 @@ def _epd(batch: StoredBatch) -> Iterator[str]:
         yield "".join(lines)
 
 
-FORMATS: dict[str, Callable[[StoredBatch], Iterator[str]]] = {"pgn": _pgn, "csv": _csv, "epd": _epd}
+_TABLES: dict[str, Callable[[StoredBatch], Iterator[str]]] = {"csv": _csv, "epd": _epd}

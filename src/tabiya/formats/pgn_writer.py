@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from tabiya.config.ui import MoveNotation
 from tabiya.games import Board, Game
 
 _WIDTH = 79
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _BRACES = str.maketrans("{}", "()")
+_TRADITIONAL = str.maketrans("帅将马车进后", "帥將馬車進後")
 
 
 def format_game(
@@ -16,10 +18,14 @@ def format_game(
     tags: Mapping[str, object] | None = None,
     result: str = "*",
     comments: Sequence[str | None] = (),
+    *,
+    notation: MoveNotation | None = None,
+    traditional: bool = False,
 ) -> str:
     """The moves that led to ``board``, each followed by its comment, if any. It ends with a blank line.
 
-    The seven required tags, and the FEN of a game that needs one, are supplied.
+    The seven required tags, and the FEN of a game that needs one, are supplied. ``traditional`` writes Chinese
+    moves in the characters that Big5 has.
     """
     start = board.root()
     roster = dict.fromkeys(("Event", "Site", "Date", "Round", game.side_names[True], game.side_names[False]), "?")
@@ -27,7 +33,11 @@ def format_game(
     setup = {} if start.fen() == game.start_fen else {"SetUp": "1", "FEN": start.fen()}
     given = {name: value for name, value in (tags or {}).items() if name not in ("SetUp", "FEN", "Result")}
     header = {**game.pgn_tags, **roster, **given, **game.pgn_tags, **setup}
-    words = [*_move_words(game, start, board, comments), result]
+    if notation and "Format" in game.pgn_tags:
+        header["Format"] = notation.value
+    moves = game.format_line(start, board.move_stack, notation or game.pgn_notation)
+    moves = [move.translate(_TRADITIONAL) for move in moves] if traditional else moves
+    words = [*_move_words(start, moves, comments), result]
     return "\n".join([*(_tag(name, value) for name, value in header.items()), "", *_wrapped(words), "", ""])
 
 
@@ -36,9 +46,9 @@ def _tag(name: str, value: object) -> str:
     return f'[{re.sub(r"[^A-Za-z0-9_]", "_", name) or "_"} "{escaped}"]'
 
 
-def _move_words(game: Game, start: Board, board: Board, comments: Sequence[str | None]) -> Iterator[str]:
+def _move_words(start: Board, moves: Sequence[str], comments: Sequence[str | None]) -> Iterator[str]:
     interrupted = True
-    for index, text in enumerate(game.format_line(start, board.move_stack, game.pgn_notation)):
+    for index, text in enumerate(moves):
         number, second = divmod(start.ply() + index, 2)
         yield f"{number + 1}. {text}" if not second else f"{number + 1}... {text}" if interrupted else text
         comment = comments[index] if index < len(comments) else None

@@ -1,0 +1,93 @@
+"""Runs config/ye-marsland.yaml, and prints each extension's cost in nodes, mates solved and Elo, as in docs/xiangqi.md.
+
+The test positions come from the experiment's own games, so nothing has to be downloaded.
+"""
+
+import argparse
+import random
+import tempfile
+from pathlib import Path
+
+import tabiya
+from tabiya import Engine, Limits
+from tabiya.config.players import resolve_player
+from tabiya.experiments.summary import PairingSummary
+from tabiya.games import Board, get_game
+from tabiya.sessions.batch import StoredBatch
+from tabiya.sessions.records import GameRecord
+from tabiya.sessions.store import Session
+
+GAME = get_game("xiangqi")
+MIDDLE_GAME_PLY, PLIES_BEFORE_MATE, SHORTEST_MATE, PROOF_NODES = 30, 9, 4, 60_000
+
+
+def position_at(record: GameRecord, ply: int) -> Board:
+    board = GAME.board(record.opening.fen)
+    for move in record.uci_moves[:ply]:
+        board.push(GAME.move_from_uci(move))
+    return board.copy(stack=False)
+
+
+def search_afresh(engine: Engine, board: Board, limits: Limits) -> tabiya.SearchResult:
+    engine.new_game()
+    return engine.search(board, limits)
+
+
+def mate_problems(records: list[GameRecord], wanted: int) -> list[Board]:
+    """Positions shortly before a game's mate, in which a longer search by another preset finds a forced one."""
+    judge = Engine(tabiya.load_config("xiangqi", {"searchOptions.transpositions.megabytes": 2}))
+    problems: dict[str, Board] = {}
+    for record in records:
+        if record.outcome.reason == "checkmate" and len(problems) < wanted:
+            board = position_at(record, -PLIES_BEFORE_MATE)
+            if (search_afresh(judge, board, Limits(nodes=PROOF_NODES)).mate or 0) >= SHORTEST_MATE:
+                problems[board.fen()] = board
+    return list(problems.values())
+
+
+def match_cells(match: PairingSummary | None) -> str:
+    """From the extension's side; the pairing is scored from that of the player without any."""
+    if match is None:
+        return " | "
+    elo = (
+        "no estimate" if match.elo is None or match.elo_error is None else f"{-match.elo:+.0f} ± {match.elo_error:.0f}"
+    )
+    return f"{match.losses}-{match.draws}-{match.wins} | {elo}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--games", type=int, help="for each extension")
+    parser.add_argument("--nodes", type=int, help="for each move of a game")
+    parser.add_argument("--depth", type=int, default=6, help="of the searches whose nodes are counted")
+    parser.add_argument("--positions", type=int, default=20, help="in which nodes are counted")
+    parser.add_argument("--problems", type=int, default=100)
+    parser.add_argument("--problem-nodes", type=int, default=10_000)
+    parser.add_argument("--workers", type=int, default=1)
+    parser.add_argument("--session", type=Path, help="keeps the games, so that a rerun goes on from them")
+    options = parser.parse_args()
+    overrides = {"batch.games": options.games, "searchOptions.nodes": options.nodes}
+    config = tabiya.load_config("ye-marsland", {key: value for key, value in overrides.items() if value})
+    with tempfile.TemporaryDirectory() as scratch:
+        path = options.session or Path(scratch, "ye-marsland.tabiya")
+        matches = {match.second: match for match in tabiya.run(config, path, workers=options.workers).pairings}
+        with Session.read(path) as session:
+            records = [game.record for game in StoredBatch(session).games()]
+    random.Random(1).shuffle(records)
+    long_games = [record for record in records if len(record.uci_moves) > MIDDLE_GAME_PLY]
+    positions = [position_at(record, MIDDLE_GAME_PLY) for record in long_games[: options.positions]]
+    problems = mate_problems(records, options.problems)
+
+    print(f"| Extension | Nodes to depth {options.depth} | Times none's | Solved of {len(problems)} | W-D-L | Elo |")
+    print("|---|--:|--:|--:|--:|--:|")
+    plain_nodes = 0
+    for name in config.batch.players:
+        engine = Engine(resolve_player(config, name))
+        nodes = sum(search_afresh(engine, board, Limits(depth=options.depth)).nodes for board in positions)
+        mates = (search_afresh(engine, board, Limits(nodes=options.problem_nodes)).mate for board in problems)
+        solved, plain_nodes = sum((mate or 0) > 0 for mate in mates), plain_nodes or nodes
+        print(f"| {name} | {nodes:,} | {nodes / plain_nodes:.2f} | {solved} | {match_cells(matches.get(name))} |")
+
+
+if __name__ == "__main__":
+    main()
