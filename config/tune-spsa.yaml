@@ -1,4 +1,4 @@
-# SPSA on two search margins, started far too tight, so that good moves are pruned.
+# SPSA on two search margins, started at the bottom of their ranges.
 #   tabiya tune tune-spsa --output tuned.yaml
 #   tabiya report tune-spsa.tabiya --output tuning.html
 extends: strong

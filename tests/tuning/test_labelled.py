@@ -23,6 +23,9 @@ def read(*lines):
         (f"{FEN} 0 1 | 250 | 1-0", 1, 250),
         (f"{FEN} 0 1; 1/2-1/2", 0.5, None),
         (f"{FEN} 1-0", 1, None),
+        (f"{FEN} 0 1;1,0", 1, None),
+        (f'{FEN} 0 1,"0,5"', 0.5, None),
+        (f"{FEN} 0 1,35,1", 1, 35),
         (f"{FEN} 0 1 0.73", 0.73, None),
         (f"{FEN} 0 1 0", 0, None),
         (f'"{FEN} 0 1",1', 1, None),
@@ -53,8 +56,8 @@ def test_the_usual_formats(line, result, score):
     ],
 )
 def test_a_bad_line_is_named(line, cause):
-    with pytest.raises(InputError, match=f"data.epd, line 4: .*{cause}"):
-        read("fen,result", "# made by hand", "", line)
+    with pytest.raises(InputError, match=f"data.epd, line 5: .*{cause}"):
+        read("fen,result", f"{FEN},1", "# a remark", ",", line)
 
 
 def test_a_game_lasts_until_the_result_changes_or_men_reappear():

@@ -20,6 +20,7 @@ _RESULT_OPERATION = re.compile(
 _OPERATIONS_BY_TRUST = ("c9", "result", "pgn", "c2", "c1", "c0")
 _SCORE_OPERATION = re.compile(r"(?:^|[\s;])ce\s+([-+]?\d+(?:\.\d+)?)\s*(?:;|$)")
 _SEPARATORS = re.compile(r"""[\s\[\]|,;"]+""")
+_DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
 _RESULTS = {"1-0": 1.0, "0-1": 0.0, "1/2-1/2": 0.5, "1/2": 0.5, "½-½": 0.5}
 _NOT_PIECES = str.maketrans("", "", "0123456789/")
 _COMMON_ENDINGS = {" [1.0]": 1.0, " [0.5]": 0.5, " [0.0]": 0.0}
@@ -47,7 +48,8 @@ def read_labelled(lines: Iterable[str], name: str) -> Iterator[LabelledPosition]
     for number, line in enumerate(lines, 1):
         match = _POSITION.match(line)
         if match is None:
-            if not line.strip() or line.lstrip().startswith("#") or (number == 1 and "fen" in line.lower()):
+            is_heading = not last_men and "/" not in line
+            if is_heading or line.lstrip().startswith("#") or not _SEPARATORS.sub("", line):
                 continue
             raise InputError(f"{name}, line {number}: expected a FEN and a result, not {line.strip()[:80]!r}")
         board, turn, rights, counters = match.groups()
@@ -66,7 +68,10 @@ def _read_label(label: str, first_side_to_move: bool) -> tuple[float, float]:
     """The result and the score that follow a FEN; NaN for either that is not there."""
     if label in _COMMON_ENDINGS:
         return _COMMON_ENDINGS[label], math.nan
-    fields = [field for field in _SEPARATORS.split(label) if field]
+    numeric = (
+        label if label.lstrip('" ').startswith(",") and not label.endswith('"') else _DECIMAL_COMMA.sub(".", label)
+    )
+    fields = [field for field in _SEPARATORS.split(numeric) if field]
     try:
         numbers = [_number(field) for field in fields]
     except ValueError:
