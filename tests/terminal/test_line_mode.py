@@ -91,10 +91,21 @@ def test_each_verbosity_adds_to_the_last(play):
     assert outputs["Silent"] == "Kg6\n"
     assert "White plays Kg6 and announces mate in 2." in outputs["Normal"] and "c  b  a" in outputs["Normal"]
     assert "branching factor" not in outputs["Normal"]
-    assert "branching factor" in outputs["Verbose"] and "Kg6: fitness 0.033, material 0.033" in outputs["Verbose"]
+    assert "branching factor" in outputs["Verbose"] and "material 0.033 -0.033" in " ".join(outputs["Verbose"].split())
     deafening = play("e4; :resign", config="booked.yaml", verbosity="Deafening").out
     assert "searchDepth: 2" in deafening and "book.pgn: " in deafening
     assert "material: mean 0.000, standard deviation 0.000" in deafening
+
+
+def test_the_move_tree_is_printed_at_the_start(play):
+    lines = play("e4", "--set", "ioOptions.uiOptions.printMoveTree=1").lines
+    assert sum(line.endswith("\t=> 0.000") for line in lines) == 20 and "=>" not in lines[-1]
+
+
+def test_the_position_is_solved_as_a_problem(play, saved):
+    transcript = play(":solve #2; :solve #1; :solve mate", "--fen", MATE_IN_TWO)
+    assert "1. Kg6!" in transcript.out and transcript.lines[-1] == "No solution."
+    assert "'mate'" in transcript.err and saved() == [""]
 
 
 def test_the_score_is_split_into_material_and_position(play):

@@ -11,6 +11,8 @@ from tabiya.terminal.screen.app import PlayApp
 from tabiya.terminal.screen.dialogs import Pager
 
 TWO_PEOPLE = {"play.humans": ["white", "black"]}
+DEADLINE = 300
+"""Seconds; the solver may have to be compiled."""
 PROMOTING = "8/P6k/8/8/8/8/7p/K7 w - - 0 1"
 
 
@@ -27,7 +29,7 @@ class User:
         return [strip.text for strip in self.app.screen._compositor.render_strips()]
 
     async def until(self, condition):
-        deadline = time.monotonic() + 60
+        deadline = time.monotonic() + DEADLINE
         while not condition():
             assert time.monotonic() < deadline, "\n".join(self.lines())
             await self.pilot.pause(0.02)
@@ -183,17 +185,17 @@ def test_the_editor_by_mouse_and_keys(on_screen):
 
 def test_every_command_can_be_typed(on_screen):
     script = {
-        ":twoPeople": "Two people",
         ":fen 7k/8/8/5K2/8/8/8/R7 w - - 0 1": "Game 1",
         ":legal f5": "Legal moves: Ke4",
         ":threats": "No piece is attacked",
         ":set depth 3": "Engine: depth 3",
         ":hint": "Hint: Kg6",
-        ":solve #2": "Kg6",
+        ":solve #2": "1. Kg6!",
         ":selfPlay": "White wins",
         ":first": "Ply 0 of 3",
         ":forward 2": "Ply 2 of 3",
         ":back": "Ply 1 of 3",
+        ":twoPeople": "Two people",
         ":continue": "now game 2",
         ":draw": "agreement",
         ":last": "1/2-1/2",
@@ -254,6 +256,20 @@ def test_the_bell_can_be_silenced_and_the_menu_coloured(on_screen):
         assert (style.color.triplet, style.bgcolor.triplet) == ((0, 0, 0), (255, 255, 255))
         await user.press("ctrl+c")
         assert user.app.return_value == 130
+
+
+def test_the_move_tree_opens_over_the_board_and_can_be_copied(controller_of):
+    async def scenario():
+        app = PlayApp(controller_of({"ioOptions.uiOptions.printMoveTree": 3}))
+        async with app.run_test(size=(80, 24)) as pilot:
+            user = User(app, pilot)
+            await user.sees("=> 0.000")
+            await user.press("c")
+            await user.sees("Player")
+        return app.clipboard.splitlines()
+
+    lines = asyncio.run(scenario())
+    assert len(lines) == 2001 and "tabiya tree" in lines[-1]
 
 
 def test_xiangqi_fits_and_is_played_by_mouse(on_screen):

@@ -94,7 +94,7 @@ class Controller:
 
     def tell(self, kind: Kind, text: str = "", marks: Mapping[int, Mark] | None = None) -> None:
         note = Note(kind, printable(text), marks or {})
-        if kind is Kind.ASIDE:
+        if kind in (Kind.ASIDE, Kind.TABLE):
             self.aside = note
         if kind is not Kind.NEWS or self.says(Verbosity.NORMAL):
             self._notes.append(note)
@@ -173,7 +173,7 @@ class Controller:
         details = (result.centipawns, result.mate, result.depth, result.nodes, 0.0, book, result.names)
         self._push(result.move, PlayedMove(result.move.uci(), *details))
         if self.says(Verbosity.VERBOSE):
-            self.tell(Kind.ASIDE, thoughts.explain(self.config, self.thinker.engine, before, result))
+            self.tell(Kind.TABLE, thoughts.explain(self.config, self.thinker.engine, before, result))
         may_ponder = self.config.search_options.use_pondering and self.record.humans == {not side}
         if may_ponder and len(result.pv) > 1 and not self.outcome:
             self.thinker.ponder(self.board, result.pv[1], conditions.move_limits(self.config, self.clocks(), side))

@@ -12,6 +12,7 @@ from typing import TextIO
 from rich.console import Console
 from rich.text import Text
 
+from tabiya.analysis.tree_text import configured_tree
 from tabiya.config.ui import Verbosity
 from tabiya.errors import InputError
 from tabiya.terminal import commands, views
@@ -78,6 +79,8 @@ class LineMode:
 
     def run(self) -> None:
         controller, keyboard = self._controller, self._keyboard
+        for branch in configured_tree(controller.config, controller.board):
+            print(branch)
         while not controller.has_quit:
             controller.tick()
             self._report()

@@ -16,6 +16,8 @@ class Kind(Enum):
     ERROR = auto()
     ASIDE = auto()
     """Belongs beside the board, until the position changes."""
+    TABLE = auto()
+    """An aside whose lines must not be wrapped."""
     DOCUMENT = auto()
     BOARD = auto()
 

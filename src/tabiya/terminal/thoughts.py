@@ -1,8 +1,9 @@
 """The engine's thinking, in words."""
 
 import statistics
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
+from tabiya.analysis.explaining import line_by_criteria
 from tabiya.config.root import Config
 from tabiya.config.ui import MoveNotation, Verbosity
 from tabiya.engine.engine import Engine
@@ -88,19 +89,7 @@ def explain(config: Config, engine: Engine, board: Board, result: SearchResult) 
     branching = result.nodes ** (1 / max(1, result.depth))
     summary = [f"{label}: {text}" for label, text in summarise(config, engine, Thought(board, result)).items()]
     effort = f"Time: {result.seconds:.{digits}f} s, branching factor {branching:.{digits}f}"
-    return "\n".join([*summary, effort, *_fitness_by_ply(config, engine, board, result.pv)])
-
-
-def _fitness_by_ply(config: Config, engine: Engine, board: Board, line: Sequence[Move]) -> Iterator[str]:
-    """Each figure is for the side that made the move."""
-    options, board = config.io_options.ui_options, board.copy()
-    figure = f"z.{options.n_decimal_digits}f"
-    for move in line:
-        text = engine.game.format_move(board, move, options.move_notation)
-        board.push(move)
-        evaluation = engine.evaluate(board)
-        values = "".join(f", {name} {-share.value:{figure}}" for name, share in evaluation.criteria.items())
-        yield f"  {text}: fitness {-evaluation.fitness:{figure}}{values}"
+    return "\n".join([*summary, effort, *line_by_criteria(engine, board, result.pv)])
 
 
 def criteria_statistics(config: Config, engine: Engine, end: Board) -> str:

@@ -1,14 +1,20 @@
 """Commands that show something and leave the game as it is."""
 
 from collections.abc import Callable
+from functools import partial
+from threading import Event
 
 from tabiya.config.writer import to_yaml
+from tabiya.problems.solver import solve
+from tabiya.problems.stipulation import Stipulation
+from tabiya.problems.writing import describe
 from tabiya.terminal import views
 from tabiya.terminal.commands.table import Command
 from tabiya.terminal.controller import Controller
 from tabiya.terminal.drawing import Mark
 from tabiya.terminal.editor import parse_square
 from tabiya.terminal.notes import Kind
+from tabiya.terminal.tasks import Background
 from tabiya.terminal.threats import describe_threat, find_threats, mark_threats
 
 
@@ -48,7 +54,20 @@ def threats(controller: Controller, name: str) -> None:
     controller.tell(Kind.ASIDE, text or f"No piece is attacked{f' on {name}' if name else ''}.", mark_threats(found))
 
 
+def solve_position(controller: Controller, text: str) -> None:
+    stipulation = Stipulation.parse(text)
+    game, board, notation = controller.game, controller.board.copy(stack=False), controller.notation
+
+    def work(stop: Event) -> str:
+        return "\n".join(describe(solve(game, board, stipulation, stop=stop), notation))
+
+    if controller.is_engines_turn:
+        controller.paused = True  # Its move would sweep the solution away.
+    controller.start(lambda: Background("Solving", work, partial(controller.tell, Kind.ASIDE)))
+
+
 COMMANDS = (
     Command("legal", "[SQUARE]", "Show the legal moves, or one piece's.", legal),
     Command("threats", "[SQUARE]", "Show each attacked piece and what can be done.", threats),
+    Command("solve", "STIPULATION", "Solve the position as a problem: #3, s#2 or h#2.", solve_position),
 )

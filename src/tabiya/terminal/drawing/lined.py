@@ -126,5 +126,5 @@ def _paint_disc(
     if geometry.columns >= 4:
         canvas.write(column - 1, line, "▐  ▌", face)
     canvas.write(column, line, glyph, ink, face)
-    if geometry.perspective and geometry.lines >= 2:
+    if geometry.perspective and geometry.lines >= 2 and 2 * line + 3 < geometry.edges[-1]:
         canvas.write(column - 1, line + 1, "▝▀▀▘", blend(palette.light_square, FRAME, 0.5))

@@ -1,5 +1,6 @@
 """The playing screen: it turns keys and clicks into commands, and shows the controller's state."""
 
+from itertools import islice
 from typing import ClassVar
 
 from textual import on
@@ -9,6 +10,7 @@ from textual.containers import Horizontal, Vertical
 from textual.theme import Theme
 from textual.widgets import Footer, Input
 
+from tabiya.analysis.tree_text import configured_tree
 from tabiya.config.ui import BoardView, ColourScheme
 from tabiya.terminal import commands
 from tabiya.terminal.controller import Controller
@@ -24,6 +26,7 @@ _TICK_SECONDS = 0.1
 _LEAST_SIDE_COLUMNS = 31
 _LINES_BELOW_BOARD = 2
 _ROOMY_LINES = 40
+_MOST_TREE_LINES = 2_000
 _KEYS = """Keys
   Mouse                 Click or drag a piece. Click a move to see it.
   Arrows, Enter, Space  Move the cursor; pick up and put down.
@@ -32,7 +35,7 @@ _KEYS = """Keys
   F6 F7 F8 F9           :flip, flat or perspective, :edit or :done, :swap
   PageUp PageDown       :back, :forward
   Home End              :first, :last
-  Shift+Up Shift+Down   Scroll the text beside the board.
+  Shift+Arrows          Scroll the text beside the board.
   Ctrl+Z Ctrl+N Ctrl+T  :rollBack, :new, :teach
   Ctrl+S Ctrl+Q         :save, :quit"""
 
@@ -64,8 +67,10 @@ class PlayApp(App[int]):
         Binding("ctrl+n", "enter(':new')", show=False),
         Binding("ctrl+t", "enter(':teach')", show=False),
         Binding("ctrl+s", "enter(':save')", show=False),
-        Binding("shift+up", "scroll_aside(-3)", show=False),
-        Binding("shift+down", "scroll_aside(3)", show=False),
+        Binding("shift+left", "scroll_aside(-12, 0)", show=False, priority=True),
+        Binding("shift+right", "scroll_aside(12, 0)", show=False, priority=True),
+        Binding("shift+up", "scroll_aside(0, -3)", show=False),
+        Binding("shift+down", "scroll_aside(0, 3)", show=False),
         Binding("escape", "escape", show=False),
         Binding("ctrl+q", "quit", "Quit", priority=True),
         Binding("ctrl+c", "interrupt", show=False, priority=True),
@@ -95,8 +100,17 @@ class PlayApp(App[int]):
 
     def on_mount(self) -> None:
         self._apply_scheme()
+        self._show_move_tree()
         self.call_after_refresh(self.advance)
         self.set_interval(_TICK_SECONDS, self.advance)
+
+    def _show_move_tree(self) -> None:
+        controller = self.controller
+        with controller.acting():
+            lines = list(islice(configured_tree(controller.config, controller.board), _MOST_TREE_LINES + 1))
+            if lines:
+                ending = ["...and more, which `tabiya tree` prints"] if len(lines) > _MOST_TREE_LINES else []
+                controller.tell(Kind.DOCUMENT, "\n".join([*lines[:_MOST_TREE_LINES], *ending]))
 
     def advance(self) -> None:
         controller = self.controller
@@ -167,8 +181,8 @@ class PlayApp(App[int]):
     def action_edit(self) -> None:
         self.action_enter(":done" if self.controller.editor else ":edit")
 
-    def action_scroll_aside(self, lines: int) -> None:
-        self.aside.scroll_relative(y=lines, animate=False)
+    def action_scroll_aside(self, columns: int, lines: int) -> None:
+        self.aside.scroll_relative(columns, lines, animate=False)
 
     def action_escape(self) -> None:
         controller = self.controller

@@ -16,7 +16,7 @@ from tabiya.terminal.screen.board import BoardPane
 from tabiya.text import printable
 
 _MOVE_COLUMNS = 10
-_LABEL_COLUMNS = 9
+_LABEL_COLUMNS = 8
 _MESSAGES_KEPT = 3
 
 
@@ -127,6 +127,8 @@ class MovesPane(Pane):
 class AsidePane(Pane):
     DEFAULT_CSS = """
     AsidePane { max-height: 50%; }
+    AsidePane.table { overflow-x: auto; scrollbar-size-horizontal: 1; }
+    AsidePane.table Static { width: auto; }
     """
 
     def state(self) -> object:
@@ -135,8 +137,9 @@ class AsidePane(Pane):
     def write(self) -> Text:
         assert self.controller.aside is not None
         self.scroll_home(animate=False)
+        self.set_class(self.controller.aside.kind is Kind.TABLE, "table")
         lines = self.controller.aside.text.splitlines()
-        return Text("\n").join(Text(line, "" if line.startswith(" ") else "bold") for line in lines)
+        return Text("\n").join(Text(line, "" if "  " in line else "bold") for line in lines)
 
 
 class ThinkingPane(Pane):
@@ -151,7 +154,7 @@ class ThinkingPane(Pane):
     def write(self) -> Text:
         self.border_title = Text(f"Engine: {conditions.describe_limits(self.controller.config)}")
         lines = views.thinking_lines(self.controller).items()
-        return Text("\n").join(Text.assemble((f"{label:<{_LABEL_COLUMNS - 1}} ", "dim"), text) for label, text in lines)
+        return Text("\n").join(Text.assemble((f"{label:<{_LABEL_COLUMNS}} ", "dim"), text) for label, text in lines)
 
 
 class EditorPane(Pane):
