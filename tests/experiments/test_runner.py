@@ -260,3 +260,22 @@ def test_a_resumed_game_keeps_its_clocks(monkeypatch):
         "0-1",
         "time forfeit",
     )
+
+
+def test_stored_code_runs_only_with_consent_and_needs_no_file(tmp_path):
+    mark = tmp_path / "ran"
+    Path("mine.py").write_text(f"open({str(mark)!r}, 'w').close()\n\ndef flat(position, side):\n    return 1\n")
+    criteria = {"customCriteria": {"flat": {"filePath": "mine.py"}}}
+    config = tabiya.load_config(write_config("c.yaml", {}, evaluationOptions=criteria))
+    tabiya.run(config, "s.tabiya")
+    with closing(sqlite3.connect("s.tabiya")) as database, database:
+        database.execute("UPDATE batches SET games = 2")
+    assert tabiya.run(config, "s.tabiya").games == 2
+
+    mark.unlink()
+    Path("mine.py").unlink()
+    assert tabiya.status("s.tabiya").finished
+    with pytest.raises(tabiya.InputError, match=r"(?s)Python code of its criterion flat.*def flat"):
+        tabiya.resume("s.tabiya", games=3)
+    assert not mark.exists()
+    assert tabiya.resume("s.tabiya", games=3, trust=True).games == 3

@@ -1,5 +1,6 @@
 """Workers on a Dask cluster. Jobs carry all that they need, so there is no shared file system."""
 
+import logging
 import threading
 import uuid
 from collections.abc import Hashable, Mapping, Sequence
@@ -20,6 +21,7 @@ from tabiya.version import __version__
 
 _PATIENCE = 1.0
 _CONNECT_SECONDS = 15
+_CLIENT_LOG = logging.getLogger("distributed.client")
 _on_this_thread = threading.local()
 
 
@@ -79,6 +81,7 @@ class ClusterPool(Pool):
         self._futures: dict[Hashable, Future[Any]] = {}
         self._files: dict[str, Future[Any]] = {}
         self._threads, self._counted_at = 0, -1e9
+        _CLIENT_LOG.addFilter(self._hush)
         try:
             self._client.subscribe_topic(self._topic, self._hear)
             self._check_workers()
@@ -158,3 +161,8 @@ class ClusterPool(Pool):
     def close(self) -> None:
         self._futures.clear()
         self._client.close(timeout=_CONNECT_SECONDS)
+        _CLIENT_LOG.removeFilter(self._hush)
+
+    def _hush(self, record: logging.LogRecord) -> bool:
+        """Dask logs tracebacks on losing its scheduler, which we report in a line."""
+        return record.exc_info is None
