@@ -25,6 +25,8 @@ searchOptions:
     pieceEvading: true
 
 ioOptions:
+  maximumPGNNames: 3
+  uiOptions: {nDecimalDigits: 5}
   pgnOptions:
     - {databaseFilePath: xiangqi.pgn, identificationTags: [Opening, Variation]}
 

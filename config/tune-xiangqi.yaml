@@ -1,4 +1,5 @@
-# Fits the xiangqi preset's evaluation to its own games. This is how its values were made.
+# Fits the xiangqi preset's evaluation to its own games. The preset's values came from one run of this file,
+# which started from round guesses; another run goes on from them.
 #   tabiya tune tune-xiangqi --output tuned.yaml
 extends: xiangqi
 name: tune-xiangqi
