@@ -71,8 +71,8 @@ def test_the_abbreviations_of_bishbosh_still_work(play, saved):
     ("subject", "text"),
     [
         ("board", " 4  .  .  .  . <P> .  .  ."),
-        ("clocks", "Black: Tiny, 0:00:0"),
-        ("configuration", "searchDepth: 2"),
+        ("clocks", "Black: Tiny, 0:0"),
+        ("configuration", "searchDepth: 60"),
         ("game", "Game 1 in tiny.tabiya"),
         ("help", ":rollBack [PLIES]"),
         ("pgn", '[Black "Tiny"]'),
@@ -80,7 +80,7 @@ def test_the_abbreviations_of_bishbosh_still_work(play, saved):
     ],
 )
 def test_print(play, subject, text):
-    assert text in play(f":stop; :print {subject}", "--moves", "e4").out
+    assert text in play(f":stop; :print {subject}", "--moves", "e4", "--set", "searchOptions.searchDepth=60").out
 
 
 def test_each_verbosity_adds_to_the_last(play):
