@@ -1,5 +1,6 @@
 """Direct mates and selfmates: the keys, and the play after them."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from tabiya.games import Game, Move
@@ -43,7 +44,7 @@ class _Tracer:
             for defence, left in self._defences(length - 1)[:1]:
                 line.append(self._decode(defence))
                 with self._prover.after(defence):
-                    line += self.main_line(self._winners(left)[0], left) if left else []
+                    line += self.main_line(next(self._winners(left)), left) if left else []
         return line
 
     def attack(self, move: int, length: int, levels: int) -> Attack:
@@ -58,7 +59,7 @@ class _Tracer:
                 with prover.after():
                     needed = prover.shortest(length - 1)
                     is_zugzwang = not needed
-                    threats = self._winners(needed) if needed else []
+                    threats = list(self._winners(needed)) if needed else []
                     threat = self._continuation(needed, 0) if needed else None
                 if needed:
                     defences = [entry for entry in defences if self._parries(entry[0], threats, needed)]
@@ -73,8 +74,8 @@ class _Tracer:
                 defences.append((move, self._prover.shortest(length) or 0))
         return sorted(defences, key=lambda entry: -entry[1])
 
-    def _winners(self, length: int) -> list[int]:
-        return [move for move in sorted(self._prover.moves()) if self._prover.wins(move, length)]
+    def _winners(self, length: int) -> Iterator[int]:
+        return (move for move in sorted(self._prover.moves()) if self._prover.wins(move, length))
 
     def _parries(self, defence: int, threats: list[int], length: int) -> bool:
         with self._prover.after(defence):

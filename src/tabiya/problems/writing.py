@@ -23,7 +23,7 @@ def verdict(answer: Answer) -> str:
     if answer.status is Status.UNKNOWN:
         text = "Unknown: stopped before the proof was complete" + (f", with {found} so far." if count else ".")
     elif answer.status is Status.NO_SOLUTION:
-        text = "No solution."
+        text = "No solution of that length." if answer.shorter else "No solution."
     elif not answer.is_complete:
         text = "Solved; no other solution was looked for."
     else:
@@ -71,11 +71,11 @@ class _Writer:
             else:
                 yield self._line(answer.solutions[index] if index < len(answer.solutions) else (key,), "!", 0)
 
-    def _move(self, board: Board, move: Move) -> str:
+    def _move(self, board: Board, move: Move, mark: str = "") -> str:
         text = self._answer.game.format_move(board, move, self._notation)
         # No solution holds a drawn stalemate, so whoever has no move is mated.
         is_mate = next(iter(_after(board, move).legal_moves), None) is None
-        return text + "#" if is_mate and not text.endswith("#") else text
+        return text.removesuffix("#") + "#" if is_mate else text + mark
 
     def _moves(self, board: Board, moves: Sequence[Move]) -> str:
         return ", ".join(self._move(board, move) for move in moves)
@@ -84,12 +84,12 @@ class _Writer:
         board, words = self._answer.board, ["1..."] * first_ply
         for ply, move in enumerate(line, first_ply):
             number = "" if ply % 2 else f"{ply // 2 + 1}. "
-            words.append(number + self._move(board, move) + (mark if ply == first_ply else ""))
+            words.append(number + self._move(board, move, mark if ply == first_ply else ""))
             board = _after(board, move)
         return " ".join(words)
 
     def _attack(self, board: Board, attack: Attack, number: int) -> list[str]:
-        head = f"{number}. {self._move(board, attack.move)}{'!' * (number == 1)}"
+        head = f"{number}. " + self._move(board, attack.move, "!" if number == 1 else "")
         if attack.duals:
             head += f" (or {self._moves(board, attack.duals)})"
         board = _after(board, attack.move)
