@@ -1,0 +1,28 @@
+"""The command that draws a session as a web page."""
+
+from typing import Annotated
+
+import typer
+
+from tabiya.cli import common
+from tabiya.cli.batch import BatchOption, SessionArgument
+
+
+def report(
+    session: SessionArgument,
+    output: Annotated[str, typer.Option("--output", metavar="FILE", help="The HTML file to write.")],
+    batch: BatchOption = None,
+    games: Annotated[
+        int | None,
+        typer.Option("--games", metavar="N", help="The most games on the page's board: 100 by default, up to 5,000."),
+    ] = None,
+) -> None:
+    """Write a batch's or a tuning's results as one self-contained HTML page."""
+    from tabiya.experiments import report as page
+
+    page.report(session, output, batch=batch, games=page.DEFAULT_GAMES if games is None else games)
+    common.say(f"The report is in {output}.")
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(report)

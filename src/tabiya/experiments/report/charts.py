@@ -1,0 +1,69 @@
+"""Matplotlib figures as inline SVG, whose labels stay text and follow the page's colour."""
+
+import io
+import logging
+import re
+import warnings
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from markupsafe import Markup
+
+from tabiya.text import printable
+
+INK = "#010203"
+"""Stands for the page's text colour."""
+COLOURS = ["#2f7ed8", "#e0762d", "#2e9e6b", "#c8508c", "#8468d0", "#b39a1c", "#2aa5b8", "#d04a42", "#858d99", "#8f6a48"]
+_MOST_POINTS, _LONGEST_LABEL = 600, 60
+_STYLE: Any = {
+    "svg.fonttype": "none",
+    "text.parse_math": False,
+    "font.size": 9,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.grid": True,
+    "axes.titlesize": 9,
+    "axes.formatter.useoffset": False,
+    "axes.prop_cycle": f"cycler(color={COLOURS})",
+    "grid.alpha": 0.1,
+    "legend.frameon": False,
+    "lines.linewidth": 1.4,
+    **dict.fromkeys(("text.color", "axes.edgecolor", "axes.labelcolor", "xtick.color", "ytick.color", "grid.color"), INK),
+}
+
+
+def chart(description: str, draw: Callable[[Any], None], size: tuple[float, float] = (7.2, 3.0)) -> Markup:
+    """``draw`` gets the axes. The same data gives the same bytes."""
+    logging.getLogger("matplotlib").setLevel(logging.ERROR)
+    import matplotlib.style
+    from matplotlib.figure import Figure
+
+    text = io.StringIO()
+    # Matplotlib warns of glyphs that its own font lacks, but the browser draws the text.
+    with matplotlib.style.context(["default", _STYLE | {"svg.hashsalt": ascii(description)}]):
+        with warnings.catch_warnings(action="ignore"):
+            figure = Figure(figsize=size, layout="constrained")
+            draw(figure.add_subplot())
+            metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+            figure.savefig(text, format="svg", transparent=True, metadata=metadata)
+    body = text.getvalue().partition("<svg")[2].partition(">")[2].replace(INK, "currentColor")
+    body = re.sub(r'<g id="\w+">', "<g>", body)
+    start = Markup('<svg class="chart" role="img" aria-label="{}" viewBox="0 0 {:g} {:g}">')
+    return start.format(printable(description), 72 * size[0], 72 * size[1]) + Markup(body)
+
+
+def label(text: object) -> str:
+    line = " ".join(printable(text).encode(errors="replace").decode().split())
+    return line if len(line) <= _LONGEST_LABEL else f"…{line[1 - _LONGEST_LABEL :]}"
+
+
+def legend(axes: Any, handles: Sequence[Any], names: Sequence[str]) -> None:
+    """Only where each line has a colour of its own."""
+    if 1 < len(handles) <= len(COLOURS):
+        axes.legend(handles, list(map(label, names)), loc="center left", bbox_to_anchor=(1, 0.5))
+
+
+def thinned(values: Sequence[float]) -> tuple[list[int], list[float]]:
+    """Indices and values, few enough to draw, with the first and the last."""
+    indices = sorted({*range(0, len(values), len(values) // _MOST_POINTS + 1), len(values) - 1})
+    return indices, [values[index] for index in indices]
