@@ -1,27 +1,21 @@
-# A criterion of one's own, written in rooks.py: does it help classic? A sequential test decides.
+# A criterion of one's own, from criteria.py: does it help an engine that counts only material?
 #   tabiya run custom-criterion
-extends: classic
 name: custom-criterion
 randomSeed: 1
-maximumPlies: 300
+maximumPlies: 200
 
 evaluationOptions:
   customCriteria:
-    freeRooks: {filePath: rooks.py, function: free_rooks, middleGame: 25, endGame: 10}
+    activity: {filePath: criteria.py, middleGame: 4, endGame: 4}
 
-searchOptions:
-  nodes: 2000
-  quiescence: true
+searchOptions: {nodes: 1000, quiescence: true, captureMoveSortAlgorithm: MVVLVA}
 
 batch:
-  games: 4000                    # the most that the test may play
+  games: 2000                    # the most that the test may play
   players:
     with: {}
-    without: {evaluationOptions: {customCriteria: {freeRooks: null}}}
+    without: {evaluationOptions: {customCriteria: {activity: {weight: 0}}}}
   sprt: {elo0: 0, elo1: 30}
-  adjudication:
-    resign: {centipawns: 900, moves: 3}
-    draw: {centipawns: 10, moves: 8, fromMove: 40}
 
 tuning:
-  parameters: [evaluationOptions.customCriteria.freeRooks.middleGame, evaluationOptions.customCriteria.freeRooks.endGame]
+  parameters: [evaluationOptions.customCriteria.activity]

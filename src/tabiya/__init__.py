@@ -19,6 +19,7 @@ __all__ = [
     "__version__",
     "dump_config",
     "load_config",
+    "report",
     "resume",
     "run",
     "solve",
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
     from tabiya.engine.limits import Limits, TimeBudget
     from tabiya.engine.results import SearchResult
     from tabiya.experiments.batches import resume, run
+    from tabiya.experiments.report import report
     from tabiya.experiments.summary import Summary
     from tabiya.experiments.tally import status
     from tabiya.problems.answer import Answer
@@ -51,6 +53,7 @@ else:
         "TimeBudget": "engine.limits",
         "dump_config": "config.loader",
         "load_config": "config.loader",
+        "report": "experiments.report",
         "resume": "experiments.batches",
         "run": "experiments.batches",
         "solve": "problems.solver",

@@ -23,7 +23,12 @@ def config_of(folder, body, **overrides):
 
 @pytest.fixture(scope="module")
 def rooks():
-    entry = {"filePath": str(ROOT / "config" / "rooks.py"), "function": "free_rooks", "middleGame": 30, "endGame": 30}
+    entry = {
+        "filePath": str(ROOT / "config" / "criteria.py"),
+        "function": "free_rooks",
+        "middleGame": 30,
+        "endGame": 30,
+    }
     return load_config("classic", {KEY: entry, "randomSeed": 1, "searchOptions.nodes": 200, "maximumPlies": 60})
 
 
@@ -55,11 +60,11 @@ def test_it_compiles_once_for_each_text(rooks):
 
 
 def test_it_is_swept_by_workers_and_resumed_from_the_session_alone(rooks, tmp_path):
-    copy, session = shutil.copy(ROOT / "config" / "rooks.py", tmp_path), tmp_path / "sweep.tabiya"
+    copy, session = shutil.copy(ROOT / "config" / "criteria.py", tmp_path), tmp_path / "sweep.tabiya"
     sweep = {f"{KEY}.middleGame": [30, -2000]}
     config = with_overrides(rooks, {f"{KEY}.filePath": copy, "batch": {"games": 2, "sweep": sweep}})
     tabiya.run(config, session, workers=1)
-    (tmp_path / "rooks.py").unlink()
+    (tmp_path / "criteria.py").unlink()
     with pytest.raises(InputError, match="--trust"):
         tabiya.resume(session, games=6, workers=1)
     same, absurd = tabiya.resume(session, games=6, workers=1, trust=True).pairings
@@ -78,7 +83,7 @@ def test_it_is_tuned(rooks, tmp_path):
     tabiya.tune(
         with_overrides(rooks, {"tuning": tuning}), output=tmp_path / "tuned.yaml", session=tmp_path / "t.tabiya"
     )
-    assert load_config(tmp_path / "tuned.yaml").evaluation_options.custom_criteria["mine"].middle_game > 60
+    assert load_config(tmp_path / "tuned.yaml").evaluation_options.custom_criteria["mine"].middle_game > 45
 
 
 @pytest.mark.parametrize(

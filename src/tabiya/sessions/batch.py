@@ -193,15 +193,18 @@ class StoredBatch:
         for row in self._pages(f"halfPoints, reason, termination, digest, {_EFFORTS} FROM results", "1", 5000):
             yield GameResult(GameKey(row[1], row[0]), *row[2:6], Effort(*row[6:10]), Effort(*row[10:]))  # type: ignore[call-arg]
 
-    def games(self) -> Iterator[StoredGame]:
+    def games(self, only: Iterable[GameKey] | None = None) -> Iterator[StoredGame]:
         """The finished games that count, in schedule order: by number, then by pairing."""
-        pairings = self.pairings()
+        pairings, condition = self.pairings(), _COUNTED
+        if only is not None:
+            places = ",".join(f"{key.number * len(pairings) + key.pairing:d}" for key in only)
+            condition += f" AND number * {len(pairings)} + pairing IN ({places})"
         columns = (
             f"halfPoints, reason, termination, detail, moves, {_EFFORTS} "
             "FROM results CROSS JOIN pairings USING (batch, pairing) CROSS JOIN games USING (game)"
         )
         for number, index, half_points, reason, termination, detail, moves, *efforts in self._pages(
-            columns, _COUNTED, 100
+            columns, condition, 100
         ):
             with self.session.decoding():
                 pairing = pairings[index]

@@ -8,6 +8,16 @@ function svgElement(parent, name, attributes, text) {
   return element;
 }
 
+// A character that no font has is drawn as the same box as one that Unicode leaves unassigned.
+function hasGlyph(character) {
+  const [drawn, missing] = [character, "\uFFFF"].map((text) => {
+    const canvas = Object.assign(document.createElement("canvas"), { width: 16, height: 16 });
+    canvas.getContext("2d").fillText(text, 0, 12);
+    return canvas.toDataURL();
+  });
+  return drawn !== missing;
+}
+
 // Draws a position of either game. `data` comes from board_data(); a board with a river has its men on the lines.
 class Board {
   static CELL = 40;
@@ -17,6 +27,7 @@ class Board {
     this.data = data;
     this.isLined = data.river !== null;
     this.isFlipped = false;
+    this.hasFont = hasGlyph(data.figurines.k);
     const [width, height] = [data.files, data.ranks].map((count) => count * Board.CELL + Board.MARGIN);
     this.svg = svgElement(parent, "svg", { class: "board", viewBox: `0 0 ${width} ${height}`, role: "img" });
     this.show("");
@@ -104,6 +115,7 @@ class Board {
     svgElement(man, "title", {}, `${sides[isFirst ? 0 : 1]} ${pieces[letter.toLowerCase()]} on ${squares[square]}`);
     if (this.isLined) svgElement(man, "circle", { cx: x, cy: y, r: Board.CELL * 0.44 });
     // Both sides use the solid figurines, coloured by the style sheet. U+FE0E keeps the pawn from becoming an emoji.
-    svgElement(man, "text", { x, y }, this.isLined ? figurines[letter] : `${figurines[letter.toLowerCase()]}\uFE0E`);
+    const figurine = this.isLined ? figurines[letter] : `${figurines[letter.toLowerCase()]}\uFE0E`;
+    svgElement(man, "text", { x, y }, this.hasFont ? figurine : letter.toUpperCase());
   }
 }

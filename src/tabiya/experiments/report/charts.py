@@ -28,7 +28,9 @@ _STYLE: Any = {
     "grid.alpha": 0.1,
     "legend.frameon": False,
     "lines.linewidth": 1.4,
-    **dict.fromkeys(("text.color", "axes.edgecolor", "axes.labelcolor", "xtick.color", "ytick.color", "grid.color"), INK),
+    **dict.fromkeys(
+        ("text.color", "axes.edgecolor", "axes.labelcolor", "xtick.color", "ytick.color", "grid.color"), INK
+    ),
 }
 
 

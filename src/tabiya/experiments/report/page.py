@@ -8,6 +8,7 @@ import jinja2
 from markupsafe import Markup
 
 from tabiya.analysis.web import asset, script_json
+from tabiya.config.writer import inline
 from tabiya.experiments.changes import brief
 from tabiya.experiments.confirmation import verdict
 from tabiya.experiments.report import players, scores, tuning, viewer
@@ -77,7 +78,7 @@ def _environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"figure": _figure, "brief": brief, "title_of": scores.title}
+    environment.filters |= {"figure": _figure, "brief": brief, "inline": inline, "title_of": scores.title}
     return environment
 
 

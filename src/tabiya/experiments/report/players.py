@@ -40,7 +40,9 @@ def _differences(reference: Player, player: Player) -> list[Difference]:
         old = {key: old[key] for key in new if key in old} | _limits(old)
     found = [Difference(*each) for each in differences(old, new)]
     if not found and player.files != reference.files:
-        return [Difference("the contents of its books or criteria", reference.files.digest[:8], player.files.digest[:8])]
+        return [
+            Difference("the contents of its books or criteria", reference.files.digest[:8], player.files.digest[:8])
+        ]
     return found
 
 

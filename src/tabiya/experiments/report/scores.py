@@ -1,6 +1,7 @@
 """Charts of a batch's scores: Elo against a swept value, and the paths of sequential tests."""
 
 import json
+import math
 from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
@@ -60,7 +61,7 @@ def _draw_sweep(key: str, values: list[Any], base: Any, lines: Mapping[str, list
     axes.axhline(0, color=INK, linewidth=0.8, alpha=0.5)
     handles = []
     for pairings in lines.values():
-        points = sorted((place(each.varied[key]), each.elo, each.elo_error or 0) for each in pairings)
+        points = sorted((place(each.varied[key]), each.elo, each.elo_error or math.nan) for each in pairings)
         style = "o-" if is_numeric else "o"
         handles.append(axes.errorbar(*zip(*points, strict=True), fmt=style, capsize=3, markersize=4))
     if type(base) in (int, float) if is_numeric else base in values:
@@ -82,7 +83,10 @@ def test_chart(summary: Summary) -> Markup | None:
 
 
 def _draw_tests(test: SequentialTest, pairings: Sequence[PairingSummary], axes: Any) -> None:
-    for limit, name, elo, colour in ((test.upper, "H1", test.elo1, COLOURS[2]), (test.lower, "H0", test.elo0, COLOURS[7])):
+    for limit, name, elo, colour in (
+        (test.upper, "H1", test.elo1, COLOURS[2]),
+        (test.lower, "H0", test.elo0, COLOURS[7]),
+    ):
         axes.axhline(limit, color=colour, linestyle="--", linewidth=1)
         text = f"accept {name}: {elo:g} {test.model} Elo"
         offset = {"xytext": (4, 4 if limit > 0 else -11), "textcoords": "offset points"}

@@ -45,7 +45,7 @@ class TuningSection:
             for number, fit in list(enumerate(history.rounds, 1))[-MOST_LOSS_CURVES:]
         ]
         paths = [
-            (key, chart(f"The path of {key}", partial(_draw_path, history.paths[key], step), (3.1, 1.7)))
+            (key, chart(f"The path of {key}", partial(_draw_path, history.paths[key], step), (2.7, 1.35)))
             for key in _most_moved(history)
         ]
         return cls(history, losses, paths, [_heat_maps(game, table) for table in history.tables])

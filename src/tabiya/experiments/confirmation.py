@@ -1,0 +1,31 @@
+"""Whether a tuning's closing match proves a gain."""
+
+import math
+from collections.abc import Sequence
+
+from tabiya.experiments.statistics import estimate
+from tabiya.experiments.summary import PairingSummary
+
+_PAIRS_TO_TRUST_THE_INTERVAL = 30
+
+
+def proven_sign(pairs: Sequence[int]) -> int:
+    """1 or -1 where these pentanomial counts show a gain or a loss at the 95% level, and otherwise 0."""
+    found = estimate(pairs)
+    if found.elo is not None and found.elo_error is not None and sum(pairs) >= _PAIRS_TO_TRUST_THE_INTERVAL:
+        return (found.elo > found.elo_error) - (found.elo < -found.elo_error)
+    # The sign test is exact, however few or one-sided the pairs are.
+    lost, won = sum(pairs[:2]), sum(pairs[3:])
+    chance = sum(math.comb(won + lost, count) for count in range(min(won, lost) + 1)) / 2 ** (won + lost)
+    return 0 if chance > 0.025 else 1 if won > lost else -1
+
+
+def verdict(match: PairingSummary | None) -> str:
+    if match is None:
+        return "The gain is unproven: no match against the starting values has been played."
+    score = f"+{match.wins} ={match.draws} -{match.losses} against the starting values, {match.estimate.describe()}"
+    return {
+        1: f"The gain is proven: {score}.",
+        0: f"The gain is unproven: {score}. A larger tuning.confirm.games may settle it.",
+        -1: f"The tuned values are weaker, so keep the starting ones: {score}.",
+    }[proven_sign(match.pairs)]
