@@ -94,7 +94,7 @@ def test_it_is_tuned(rooks, tmp_path):
         ("return bool(pieces(position, side, PAWN))", 1),
         ("return sum(TABLE[rank_of(square)] for square in pieces(position, side, PAWN))", 4),
         (
-            "seen = 0\nfor each in pieces(position, side, PAWN):\n    seen |= attacks(position, each)\nreturn len(seen)",
+            "hit = 0\nfor each in pieces(position, side, PAWN):\n    hit |= attacks(position, each)\nreturn len(hit)",
             3,
         ),
     ],

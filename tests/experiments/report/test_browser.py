@@ -9,7 +9,10 @@ from tabiya.sessions.batch import StoredBatch
 from tabiya.sessions.store import Session
 from tests.experiments.report.sessions import HOSTILE, make_session
 
-OFFLINE = "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync"
+OFFLINE = (
+    "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update "
+    "--disable-sync"
+)
 MEN = "men => Object.fromEntries(men.map(man => [man.dataset.square, man.dataset.piece]))"
 
 

@@ -40,14 +40,13 @@ def chart(description: str, draw: Callable[[Any], None], size: tuple[float, floa
     import matplotlib.style
     from matplotlib.figure import Figure
 
-    text = io.StringIO()
+    text, style = io.StringIO(), _STYLE | {"svg.hashsalt": ascii(description)}
     # Matplotlib warns of glyphs that its own font lacks, but the browser draws the text.
-    with matplotlib.style.context(["default", _STYLE | {"svg.hashsalt": ascii(description)}]):
-        with warnings.catch_warnings(action="ignore"):
-            figure = Figure(figsize=size, layout="constrained")
-            draw(figure.add_subplot())
-            metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
-            figure.savefig(text, format="svg", transparent=True, metadata=metadata)
+    with matplotlib.style.context(["default", style]), warnings.catch_warnings(action="ignore"):
+        figure = Figure(figsize=size, layout="constrained")
+        draw(figure.add_subplot())
+        metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+        figure.savefig(text, format="svg", transparent=True, metadata=metadata)
     body = text.getvalue().partition("<svg")[2].partition(">")[2].replace(INK, "currentColor")
     body = re.sub(r'<g id="\w+">', "<g>", body)
     start = Markup('<svg class="chart" role="img" aria-label="{}" viewBox="0 0 {:g} {:g}">')
