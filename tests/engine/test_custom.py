@@ -1,3 +1,5 @@
+import codecs
+import json
 import shutil
 
 import chess
@@ -5,6 +7,7 @@ import pytest
 
 import tabiya
 from tabiya import Engine, InputError, Limits, load_config, with_overrides
+from tabiya.cli.app import main
 from tabiya.engine.custom import compile_criteria
 from tabiya.engine.resources import Resources
 from tests.support import ROOT
@@ -50,6 +53,29 @@ def test_it_steers_the_search(rooks):
         for value in (90, -90)
     ]
     assert moves[0].uci() == "a1e1" != moves[1].uci()
+
+
+def test_the_analysis_commands_count_it(capsys):
+    def output(command, *arguments):
+        assert main([command, "custom-criterion", *arguments]) == 0
+        return json.loads(capsys.readouterr().out)
+
+    # 1. e3 opens five squares to the bishop and one to the knight, at 4 centipawns each.
+    explained = output("eval", "--moves", "e3", "--json")
+    assert explained["centipawns"] == pytest.approx(-24, abs=0.1)
+    children = output("tree", "--depth", "1", "--format", "json")["children"]
+    fitness = {child["move"]: child["fitness"] for child in children}
+    assert fitness["e2e3"] == pytest.approx(-explained["fitness"])
+    assert output("analyse", "--depth", "1", "--json")["centipawns"] == pytest.approx(24, abs=0.1)
+
+
+def test_a_file_saved_on_windows_in_a_folder_with_spaces_gives_the_right_line(tmp_path):
+    (folder := tmp_path / "my (new) ideas").mkdir()
+    config = config_of(folder, "")
+    text = f"{HEAD}\t# Größe\n\treturn position.side"
+    (folder / "mine.py").write_bytes(codecs.BOM_UTF8 + text.replace("\n", "\r\n").encode())
+    with pytest.raises(InputError, match=r"mine\.py:5: a position has no field side"):
+        Engine(config)
 
 
 def test_it_compiles_once_for_each_text(rooks):

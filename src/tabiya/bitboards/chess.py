@@ -26,7 +26,8 @@ class Position(Opaque):
     numba_type = PositionType("chess position")
 
 
-Square, Kind = Annotated[int, Between(0, 63)], Annotated[int, Between(PAWN, KING)]
+Square = Annotated[int, Between(0, 63)]
+Kind = Annotated[int, Between(PAWN, KING)]
 EMPTY = Bitboard(0)
 FILES = tuple(Bitboard.of(range(file, 64, 8)) for file in range(8))
 RANKS = tuple(Bitboard.of(range(8 * rank, 8 * rank + 8)) for rank in range(8))

@@ -28,7 +28,8 @@ class Position(Opaque):
     numba_type = PositionType("xiangqi position")
 
 
-Square, Kind = Annotated[int, Between(0, 89)], Annotated[int, Between(PAWN, KING)]
+Square = Annotated[int, Between(0, 89)]
+Kind = Annotated[int, Between(PAWN, KING)]
 EMPTY = Bitboard(0)
 FILES = tuple(Bitboard.of(range(file, 90, 9)) for file in range(9))
 RANKS = tuple(Bitboard.of(range(9 * rank, 9 * rank + 9)) for rank in range(10))

@@ -79,7 +79,9 @@ def _draw_sweep(key: str, values: list[Any], base: Any, lines: Mapping[str, list
 
 def test_chart(summary: Summary) -> Markup | None:
     test = summary.pairings[0].test
-    return test and chart("The log-likelihood ratio by games played", partial(_draw_tests, test, summary.pairings))
+    if test is None:
+        return None
+    return chart("The log-likelihood ratio by games played", partial(_draw_tests, test, summary.pairings))
 
 
 def _draw_tests(test: SequentialTest, pairings: Sequence[PairingSummary], axes: Any) -> None:
