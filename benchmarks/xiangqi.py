@@ -112,7 +112,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=["speed", "matches"])
     parser.add_argument("--perft-depth", type=int, default=5)
-    parser.add_argument("--nodes", type=int, default=1_000_000, help="for each searched position")
+    parser.add_argument("--nodes", type=int, default=2_000_000, help="for each searched position")
     parser.add_argument("--opponents", nargs="+", choices=list(OPPONENTS), default=list(OPPONENTS))
     parser.add_argument("--games", type=int, default=40, help="against each opponent")
     parser.add_argument("--time-control", default="10+0.1")
