@@ -61,6 +61,11 @@ def test_a_round_robin_has_joint_ratings_and_names_outside_engines(tmp_path):
     assert 'command "never-started"' in words(page, "players")
 
 
+def test_a_gauntlet_compares_everyone_with_its_first_player(tmp_path):
+    page = page_of(make_session(tmp_path / "s.tabiya", players={**TWO, "other": {}}, design="gauntlet"))
+    assert re.findall(r"(\w+) differs from (\w+)", words(page, "players")) == [("old", "new"), ("other", "new")]
+
+
 def test_a_sweep_plots_elo_with_its_interval_at_each_value(tmp_path, drawn):
     session = make_session(tmp_path / "s.tabiya", games=40, sweep={MOBILITY: [0.5, 0.1], KILLERS: [None, 2]})
     page_of(session)

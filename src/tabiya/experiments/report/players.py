@@ -1,6 +1,7 @@
 """How the players' configurations differ from that of one of them."""
 
 import json
+from collections import Counter
 from typing import Any, NamedTuple
 
 from tabiya.config.writer import to_yaml
@@ -26,9 +27,9 @@ class Comparison(NamedTuple):
 
 def compare(batch: StoredBatch) -> Comparison:
     players = batch.players
-    candidates = [BASE, *(pairing.second for pairing in batch.pairings()), *players]
-    # One of Tabiya's own, where there is one, since an outside engine has few keys.
-    name = min((each for each in candidates if each in players), key=lambda each: players[each].program is not None)
+    meetings = Counter(name for pairing in batch.pairings() for name in (pairing.second, pairing.first))
+    # The base or a gauntlet's anchor; but one of Tabiya's own, since an outside engine has few keys.
+    name = min(meetings, key=lambda each: (players[each].program is not None, each != BASE, -meetings[each]))
     reference = _settings(players[name])
     others = {other: _differences(players[name], player) for other, player in players.items() if other != name}
     return Comparison(name, to_yaml(reference), others)
