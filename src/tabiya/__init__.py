@@ -17,18 +17,26 @@ __all__ = [
     "TabiyaError",
     "TimeBudget",
     "__version__",
+    "bench",
     "dump_config",
     "load_config",
+    "perft",
     "report",
     "resume",
     "run",
     "solve",
     "status",
+    "suite",
+    "tree",
     "tune",
     "with_overrides",
 ]
 
 if TYPE_CHECKING:
+    from tabiya.analysis.paths import perft
+    from tabiya.analysis.signature import bench
+    from tabiya.analysis.suites import suite
+    from tabiya.analysis.trees import tree
     from tabiya.config.loader import dump_config, load_config, with_overrides
     from tabiya.config.root import Config
     from tabiya.engine.engine import Engine
@@ -51,13 +59,17 @@ else:
         "SearchResult": "engine.results",
         "Summary": "experiments.summary",
         "TimeBudget": "engine.limits",
+        "bench": "analysis.signature",
         "dump_config": "config.loader",
         "load_config": "config.loader",
+        "perft": "analysis.paths",
         "report": "experiments.report",
         "resume": "experiments.batches",
         "run": "experiments.batches",
         "solve": "problems.solver",
         "status": "experiments.tally",
+        "suite": "analysis.suites",
+        "tree": "analysis.trees",
         "tune": "tuning.tune",
         "with_overrides": "config.loader",
     }
