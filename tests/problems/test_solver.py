@@ -149,6 +149,14 @@ def test_lines_beyond_the_limit_are_still_counted():
     assert (few.keys, few.solution_count) == (every.keys, len(every.solutions))
 
 
+def test_a_long_helpmate_is_found_beyond_the_bounds_reach():
+    (line,) = solve(ROOK_MATE, "h#7.5", first=True).solutions
+    board = chess.Board(ROOK_MATE)
+    for move in line:
+        board.push_uci(move.uci())
+    assert (len(line), board.is_checkmate()) == (15, True)
+
+
 def test_a_small_table_costs_work_and_loses_nothing():
     small, large = (solve("8/8/8/4k3/8/8/1K6/R6R w", "#6", megabytes=size, variations=0) for size in (1, 16))
     assert keys(small) == keys(large) != []

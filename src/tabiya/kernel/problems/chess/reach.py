@@ -11,6 +11,8 @@ _CASTLING_SAVES = 2
 """It does the work of two king's steps and a rook's move."""
 _LEVELS = 4
 """A block is taken to need no more moves than this."""
+_USEFUL_PLIES = 12
+"""With more left, nearly every square is within reach, and weaving the nets costs more than it saves."""
 
 
 @inlined
@@ -55,6 +57,9 @@ def _note_tight_plan(plans: Plans, king: int, grave: int, flights: int) -> None:
 
 @compiled
 def is_within_reach(plans: Plans, position: Position, plies: int) -> bool:
+    if plies > _USEFUL_PLIES:
+        plans.king_targets = plans.other_targets = ALL_SQUARES
+        return True
     loser = position.side ^ plies & 1
     helping, mating = _allowance(position, loser, plies >> 1), _allowance(position, loser ^ 1, plies + 1 >> 1)
     # Single moves are sifted only for the loser, and not while it could still castle.
