@@ -178,6 +178,13 @@ def test_several_lines_are_the_best_moves_in_order():
     assert {line.pv[0] for line in lines} == set(board.legal_moves)
 
 
+@pytest.mark.parametrize("nodes", range(3000, 30000, 2500))
+def test_several_lines_are_in_order_wherever_the_search_stops(nodes):
+    lines = make_engine("strong").search(chess.Board(), Limits(nodes=nodes, multipv=3)).lines
+    assert len({line.pv[0] for line in lines}) == 3
+    assert lines[0].centipawns >= lines[1].centipawns >= lines[2].centipawns
+
+
 def test_root_moves_must_include_a_legal_one():
     with pytest.raises(InputError, match="legal"):
         score_of(make_engine(), chess.Board(), "e2e5")

@@ -91,7 +91,9 @@ class RunningSearch:
             self._move_count = 0
             if self._timer:
                 self._timer.cancel()
-        self._result = self._read()
+        # Lines of different depths cannot be ranked, so several come only from a finished iteration.
+        is_mixed = self._limits.multipv > 1 and self._result.depth > 0
+        self._result = self._with_effort(self._result) if is_mixed else self._read()
 
     def _help(self, core: Core) -> None:
         # Starting at different depths spreads the threads over the tree.
@@ -103,7 +105,8 @@ class RunningSearch:
         last = min(limits.depth or MAXIMUM_DEPTH, MAXIMUM_DEPTH)
         has_other_limit = bool(limits.nodes or limits.time or limits.mate or self._pondering or not limits.depth)
         first = 1 if has_other_limit or self._options.iterative_deepening else last
-        if limits.nodes and not (limits.time or limits.mate or self._on_iteration or self._pondering):
+        is_watched = limits.time or limits.mate or limits.multipv > 1 or self._on_iteration or self._pondering
+        if limits.nodes and not is_watched:
             core.library.deepen(core.address, first, last)
             return
         for depth in range(first, last + 1):
@@ -146,6 +149,10 @@ class RunningSearch:
     def _effort(self) -> tuple[int, float]:
         return sum(core.control.nodes for core in self._cores), time.perf_counter() - self._started
 
+    def _with_effort(self, result: SearchResult) -> SearchResult:
+        nodes, seconds = self._effort()
+        return replace(result, nodes=nodes, seconds=seconds)
+
     def stop(self) -> None:
         with self._lock:
             # Once this search is over, the flag belongs to the next.
@@ -179,10 +186,7 @@ class RunningSearch:
 
     def progress(self) -> SearchResult:
         """The last finished iteration, with the nodes and time so far."""
-        if self.done:
-            return self._result
-        nodes, seconds = self._effort()
-        return replace(self._result, nodes=nodes, seconds=seconds)
+        return self._result if self.done else self._with_effort(self._result)
 
     def current_line(self) -> tuple[Move, ...]:
         core, board, line = self._core, self._board.copy(stack=False), []
