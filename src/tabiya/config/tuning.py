@@ -23,6 +23,13 @@ class TexelOptions(Section):
     rounds: int = Field(
         1, ge=1, le=100, description="How often to play with the latest values and fit again, on all games so far."
     )
+    score_horizon: float = Field(
+        0,
+        ge=0,
+        le=1000,
+        description="Average each search score with those of about this many later positions of its game, and at "
+        "last its result, as in temporal-difference learning.",
+    )
     score_weight: float = Field(
         0.5,
         ge=0,

@@ -14,6 +14,7 @@ from tabiya.sessions.batch import StoredBatch
 from tabiya.sessions.tuning import Round
 from tabiya.tuning.data import Reader
 from tabiya.tuning.fit import USUAL_STRENGTH, Problem, Solver, fit_scale
+from tabiya.tuning.horizon import look_ahead
 from tabiya.tuning.model import EvaluationModel, is_linear
 from tabiya.tuning.positions import Floats, Mask, Positions
 from tabiya.tuning.progress import Progress, Watcher
@@ -106,6 +107,7 @@ class Texel:
         if self._options.score_weight and scored.any():
             scores = part.search_score[scored].astype(float)
             expected = expit(scores / fit_scale(scores, targets[scored], part.games))
+            expected = look_ahead(expected, targets[scored], part.game[scored], self._options.score_horizon)
             targets[scored] += self._options.score_weight * (expected - targets[scored])
         return targets
 
