@@ -155,7 +155,9 @@ class ChessEndGameScaling(Section):
     """Fractions of the score that remain. The kernel reads them in this order."""
 
     no_pawns: Fraction = Field(0.12, description="The leader has no pawns, and is at most a minor piece ahead.")
-    opposite_bishops: Fraction = Field(0.45, description="Each side has only a bishop, on opposite colours, and the leader four pawns.")
+    opposite_bishops: Fraction = Field(
+        0.45, description="Each side has only a bishop, on opposite colours, and the leader four pawns."
+    )
     opposite_bishops_with_pieces: Fraction = Field(0.85, description="The same with other pieces too.")
     one_pawn: Fraction = Field(0.68, description="The leader has one pawn, and no more than equal pieces.")
     per_pawn: Fraction = Field(0.08, description="Added to `onePawn` and `oppositeBishops` for each further pawn.")
