@@ -32,6 +32,7 @@ EAGER = {
     "probCut": {"minimumDepth": 3},
     "internalIterativeReduction": {"minimumDepth": 2},
     "historyPruning": {"thresholdPerPly": 100},
+    "hindsight": {"reduction": 1},
     "extensions.singular": {"minimumDepth": 2},
 }
 """Settings at which these techniques fire in a shallow search."""
@@ -44,6 +45,7 @@ def switched(names, value=True):
 @pytest.mark.parametrize("switch", SWITCHES)
 def test_each_switch_changes_the_search_and_counts_its_firings(switch):
     base = {"iterativeDeepening": True, "transpositions": True, "nullMove": switch == "adaptiveNullMove"}
+    base |= {"lateMoveReductions": switch == "hindsight", "drawRules.reversibleMoves": 20}
     base |= {"historyHeuristic": switch == "historyPruning", "searchDepth": 4}
     engine = make_engine("classic", **base | switched([switch], EAGER.get(switch, True)))
     fens = FENS[:1] if switch == "nullMoveQuiescence" else FENS
@@ -95,6 +97,7 @@ def test_each_parameter_changes_the_search(parameter, usual_prints):
     [
         ("quiescence.skipLosingCaptures", True, False),
         ("quiescence.deltaMargin", 150, None),
+        ("quiescence.maximumCaptures", 2, None),
         ("extensions.singular.multiCut", True, False),
         ("extensions.singular.doubleMargin", 0, None),
         ("nullMoveQuiescence.depth", 1, 2),

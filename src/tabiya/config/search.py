@@ -92,6 +92,9 @@ class SearchOptions(Section):
         None, description="Sort quiet moves by their past success after the moves just played."
     )
     capture_history: Switch[techniques.History] = Field(None, description="Sort captures by their past success.")
+    threat_ordering: Switch[techniques.ThreatOrdering] = Field(
+        None, description="Sort quiet moves by the attacks that they leave and enter."
+    )
     staged_move_generation: bool = Field(
         False, description="Generate sound captures, then quiet moves, each when needed; losing captures go last."
     )
@@ -105,6 +108,9 @@ class SearchOptions(Section):
     )
     correction_history: Switch[techniques.CorrectionHistory] = Field(
         None, description="Correct the evaluation by its past errors in like positions."
+    )
+    move_count_fading: Switch[techniques.MoveCountFading] = Field(
+        None, description="Shrink the evaluation as the move-count draw comes nearer."
     )
     mate_distance_pruning: bool = Field(False, description="Skip lines that cannot mate sooner than one found.")
     null_move: Switch[techniques.NullMove] = Field(None, description="End a node where even passing reaches beta.")
@@ -135,6 +141,9 @@ class SearchOptions(Section):
     )
     late_move_reductions: Switch[techniques.LateMoveReductions] = Field(
         None, description="Search the moves that sort late less deeply, and again in full if they prove good."
+    )
+    hindsight: Switch[techniques.Hindsight] = Field(
+        None, description="With `lateMoveReductions`: adjust a reduction by what the move did to the evaluation."
     )
     extensions: techniques.Extensions = Field(
         default_factory=techniques.Extensions,

@@ -37,6 +37,19 @@ class History(Section):
     maximum_change: int = _ranged(1900, 100, 8000, "The most that one cutoff adds or takes away.")
 
 
+class ThreatOrdering(Section):
+    bonus: int = _ranged(10000, 0, 40000, "History added for leaving a lesser man's attack, or taken for entering it.")
+
+
+class MoveCountFading(Section):
+    share: int = _ranged(50, 1, 100, "Per cent of the evaluation that has gone when the move count draws the game.")
+
+
+class Hindsight(Section):
+    reduction: int = _ranged(3, 1, 8, "A move reduced by this many plies regains one if it has raised the evaluation.")
+    margin: Margin = _ranged(60, 0, 600, "A reduced move that has lowered it by this many centipawns loses another.")
+
+
 class CorrectionHistory(Section):
     weight: int = _ranged(50, 1, 150, "Per cent of each table's learnt error that is added to the evaluation.")
     limit: Margin = _ranged(128, 10, 600, "The largest error, in centipawns, that one table holds.")
@@ -45,6 +58,9 @@ class CorrectionHistory(Section):
 class Quiescence(Section):
     delta_margin: Margin | None = Field(
         150, ge=0, le=2000, description="Skip a capture that leaves the score this far short of alpha; null tries all."
+    )
+    maximum_captures: int | None = Field(
+        None, ge=1, le=16, description="Search only this many captures in a position, and recaptures; null tries all."
     )
     skip_losing_captures: bool = Field(True, description="Skip captures that lose material by static exchange.")
 
@@ -103,8 +119,12 @@ class LateMoveReductions(Section):
     principal_relief: int = _ranged(100, 0, 300, "Hundredths of a ply fewer where the node is or was on the best line.")
     cut_node_penalty: int = _ranged(130, 0, 300, "Hundredths of a ply more where a cutoff is expected.")
     worsening_penalty: int = _ranged(60, 0, 300, "Hundredths of a ply more where the evaluation has not risen.")
+    table_capture_penalty: int = _ranged(80, 0, 300, "Hundredths of a ply more where the table's move is a capture.")
+    refuted_penalty: int = _ranged(70, 0, 300, "Hundredths of a ply more where several moves have just been refuted.")
+    killer_relief: int = _ranged(70, 0, 300, "Hundredths of a ply fewer for one of the `plyKillers`.")
     history_relief: int = _ranged(100, 0, 300, "Hundredths of a ply fewer for each 8,192 of the move's history.")
     deeper_margin: Margin = _ranged(50, 0, 400, "A reduced move that beats the best by this is searched a ply deeper.")
+    shallower_margin: Margin = _ranged(8, 0, 100, "One that beats it by less than this is searched a ply less deeply.")
 
 
 class LateMovePruning(Section):

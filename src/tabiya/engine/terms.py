@@ -83,14 +83,18 @@ class Terms:
         return self.fitness_unit * sum(self.weights.values())
 
     def piece_centipawns(self, piece: str) -> float:
-        """What a piece is typically worth. Its table counts, since tables can hold any part of that."""
+        """What a piece is typically worth, in the phase where that is more, so that no pruning underrates a capture.
+
+        Its table counts, since tables can hold any part of its worth.
+        """
         options = self._options
         rank_values: Any = options.rank_values
         if not options.criteria_weights.material or not rank_values.pawn.middle_game:
             return float(getattr(rank_values, piece).middle_game / _MEN / _FALLBACK_PAWN * options.pawn_centipawns)
         tables = [table for table in self.tables if piece in (table.middle_path or "").split(".")]
         placement = (table for table in tables if table.criterion in ("material", "pieceSquareValue"))
-        return sum(float(np.sort(self.centipawns[0, table.span])[len(table.middle) // 2]) for table in placement)
+        medians = [np.sort(self.centipawns[:, table.span])[:, len(table.middle) // 2] for table in placement]
+        return float(np.sum(medians, axis=0).max())
 
     def _table(self, entry: dict[str, Any]) -> TermTable | None:
         criterion, name, start, options = entry["criterion"], entry["name"], entry["start"], self._options

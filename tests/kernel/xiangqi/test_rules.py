@@ -73,17 +73,18 @@ def test_the_search_sees_that_the_offender_loses(fen, moves, offence):
 @pytest.mark.parametrize(
     ("fen", "move", "gain"),
     [
-        ("3k5/9/9/n8/9/9/9/9/R8/4K4 w", "a1a6", 800),
-        ("3k5/9/9/n3r4/9/9/9/9/R8/5K3 w", "a1a6", -1000),
-        ("c2k5/9/9/n8/9/9/9/9/R8/4K4 w", "a1a6", 800),  # The cannon has no screen.
-        ("c2k5/9/b8/n8/9/9/9/9/R8/4K4 w", "a1a6", -1000),
-        ("3k5/9/2n6/n8/9/9/9/9/R8/4K4 w", "a1a6", -1000),
-        ("3k5/9/1cn6/n8/9/9/9/9/R8/4K4 w", "a1a6", 800),  # The guard's leg is blocked.
+        ("3k5/9/9/n8/9/9/9/9/R8/4K4 w", "a1a6", 900),
+        ("3k5/9/9/n3r4/9/9/9/9/R8/5K3 w", "a1a6", -900),
+        ("c2k5/9/9/n8/9/9/9/9/R8/4K4 w", "a1a6", 900),  # The cannon has no screen.
+        ("c2k5/9/b8/n8/9/9/9/9/R8/4K4 w", "a1a6", -900),
+        ("3k5/9/2n6/n8/9/9/9/9/R8/4K4 w", "a1a6", -900),
+        ("3k5/9/1cn6/n8/9/9/9/9/R8/4K4 w", "a1a6", 900),  # The guard's leg is blocked.
         ("r2k5/9/9/n8/9/9/P8/N8/C8/4K4 w", "a3a4", 0),
         ("r2k5/9/9/c8/9/9/9/R8/R8/4K4 w", "a2a6", 900),
     ],
 )
 def test_static_exchanges(core, fen, move, gain):
+    """A horse and a cannon each count 900, their value in the phase that suits them."""
     core.set_fen(fen)
     code = GAME.encode_move(GAME.move_from_uci(move))
     reaches = [core.library.exchange_reaches(core.address, code, round((gain + more) * core.grain)) for more in (0, 1)]

@@ -50,6 +50,7 @@ def begin_search(search: Search) -> int:
     for index in range(ANCESTORS + MAXIMUM_PLY):
         search.stack[index].ply = index - ANCESTORS
         search.stack[index].evaluation = UNKNOWN
+        search.stack[index].cutoffs = 0
     node, moves = open_root(search), search.root_moves
     node.killers[0] = node.killers[1] = moves.count = 0
     list_moves(search, node, NOISY | QUIET, False)

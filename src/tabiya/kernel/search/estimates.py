@@ -1,9 +1,9 @@
 """A node's static evaluation, and the correction that earlier searches of like positions suggest."""
 
 from tabiya.kernel.jit import compiled, inlined
-from tabiya.kernel.model import SCORE_LIMIT
+from tabiya.kernel.model import NO_MOVE, SCORE_LIMIT
 from tabiya.kernel.primitives import address_of, divide, prefetch, step
-from tabiya.kernel.search.events import CORRECTION
+from tabiya.kernel.search.events import CORRECTION, FADING
 from tabiya.kernel.search.rules import evaluate, in_check, is_noisy
 from tabiya.kernel.search.state import (
     CORRECTIONS,
@@ -17,11 +17,14 @@ from tabiya.kernel.search.state import (
     is_mate_score,
     position_of,
 )
+from tabiya.kernel.search.transpositions import store
 
 _LIKENESSES = 4
 _LEARNING_DEPTH = 12
 _LEARNING_DIVISOR = 64
 _LINE_MIXER = 1237
+_FIRST_FADING_PLY = 4
+"""Most positions are nearer than this to a capture, and are spared a division."""
 
 
 @inlined
@@ -44,14 +47,24 @@ def prefetch_corrections(search: Search, node: Node) -> None:
 
 
 @inlined
-def corrected(search: Search, node: Node) -> int:
-    options = search.settings.correction_history
-    if not options.on:
+def _faded(search: Search, node: Node) -> int:
+    options, clock = search.settings.move_count_fading, position_of(node).clock
+    if not options.on or clock < _FIRST_FADING_PLY:
         return node.raw_evaluation
+    search.counters[FADING] += 1
+    limit = search.settings.derived.reversible_plies
+    return node.raw_evaluation - divide(node.raw_evaluation * options.share * min(clock, limit), 100 * limit)
+
+
+@inlined
+def corrected(search: Search, node: Node) -> int:
+    options, evaluation = search.settings.correction_history, _faded(search, node)
+    if not options.on:
+        return evaluation
     side = position_of(node).side
     error = _correction(search, node, 0).by_side[side] + _correction(search, node, 1).by_side[side]
     error += _correction(search, node, 2).by_side[side] + _correction(search, node, 3).by_side[side]
-    return max(-SCORE_LIMIT, min(SCORE_LIMIT, node.raw_evaluation + divide(error * options.weight, 100)))
+    return max(-SCORE_LIMIT, min(SCORE_LIMIT, evaluation + divide(error * options.weight, 100)))
 
 
 @compiled
@@ -69,7 +82,11 @@ def assess(search: Search, node: Node) -> None:
     node.evaluation = node.estimate = UNKNOWN
     node.improving = False
     if search.settings.derived.evaluates_inner_nodes and not in_check(position_of(node)):
+        is_new = node.raw_evaluation == UNKNOWN and not node.table_bound
         estimate_statically(search, node)
+        if is_new:
+            # A node that is pruned stores nothing else, and the next iteration would evaluate it again.
+            store(search, node, 0, UNKNOWN, 0, NO_MOVE)
         earlier = step(node, -2).evaluation
         node.improving = node.evaluation > (earlier if earlier != UNKNOWN else step(node, -4).evaluation)
 

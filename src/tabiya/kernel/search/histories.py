@@ -3,7 +3,7 @@
 from tabiya.kernel.jit import compiled, inlined
 from tabiya.kernel.primitives import divide, step
 from tabiya.kernel.search import events
-from tabiya.kernel.search.rules import SQUARES, Position, is_noisy, origin, piece_at, target, victim
+from tabiya.kernel.search.rules import SQUARES, Position, is_attacked, is_noisy, origin, piece_at, target, victim
 from tabiya.kernel.search.settings import ABSENT, History
 from tabiya.kernel.search.state import Node, Search, position_of
 
@@ -26,10 +26,16 @@ def killer_cutoffs(search: Search, position: Position, move: int) -> int:
 
 
 @inlined
+def _history_page(node: Node, move: int) -> int:
+    exposure = is_attacked(node.dangers, origin(move)) << 1 | is_attacked(node.dangers, target(move))
+    return position_of(node).side << 2 | exposure
+
+
+@inlined
 def quiet_history(search: Search, node: Node, move: int) -> int:
     """A history that is switched off stays at 0."""
     position, experience = position_of(node), search.experience
-    score = 0 + experience.history[position.side, origin(move), target(move)]
+    score = 0 + experience.history[_history_page(node, move), origin(move), target(move)]
     if search.settings.continuation_history.on:
         index = arrival(position, move)
         score += experience.continuations[node.arrival, index] + experience.continuations[step(node, -1).arrival, index]
@@ -77,7 +83,8 @@ def learn_move(search: Search, node: Node, move: int, depth: int, succeeded: boo
     if settings.history_heuristic.on:
         search.counters[events.HISTORY] += 1
         change, start, end = _change(settings.history_heuristic, depth, succeeded), origin(move), target(move)
-        experience.history[position.side, start, end] = _nudged(experience.history[position.side, start, end], change)
+        page = _history_page(node, move)
+        experience.history[page, start, end] = _nudged(experience.history[page, start, end], change)
     if settings.continuation_history.on:
         search.counters[events.CONTINUATION_HISTORY] += 1
         change = _change(settings.continuation_history, depth, succeeded)

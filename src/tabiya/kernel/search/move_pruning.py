@@ -10,6 +10,7 @@ from tabiya.kernel.search.state import DECIDED, UNKNOWN, Node, Search, is_mate_s
 
 _HUNDREDTHS = 100
 _HISTORY_UNIT = 8192
+_SEVERAL_REFUTATIONS = 3
 
 
 @inlined
@@ -86,5 +87,15 @@ def late_move_reduction(search: Search, node: Node, move: int, depth: int) -> in
     reduction -= options.check_relief if in_check(position_of(step(node, 1))) else 0
     reduction -= options.principal_relief if node.was_principal else 0
     reduction += options.cut_node_penalty if node.expects_cutoff else 0
+    reduction -= options.killer_relief if move == node.killers[0] or move == node.killers[1] else 0
+    reduction += options.table_capture_penalty if node.table_move and is_noisy(position, node.table_move) else 0
+    reduction += options.refuted_penalty if step(node, 1).cutoffs >= _SEVERAL_REFUTATIONS else 0
     reduction += 0 if node.improving else options.worsening_penalty
     return max(min(divide(reduction, _HUNDREDTHS), depth - 1), 0)
+
+
+@inlined
+def second_look(search: Search, node: Node, score: int) -> int:
+    """Plies to add when a reduced move that scored this is searched again."""
+    options, gain = search.settings.late_move_reductions, score - node.best_score
+    return 1 if gain > options.deeper_margin else -1 if gain < options.shallower_margin else 0

@@ -18,8 +18,8 @@ from tabiya.kernel.search.extensions import (
     move_extension,
 )
 from tabiya.kernel.search.histories import capture_history, learn_from_cutoff, learn_from_failure, quiet_history
-from tabiya.kernel.search.move_pruning import late_move_reduction, skips_move
-from tabiya.kernel.search.node_pruning import mate_distance, prune_node, reduce_unknown_node
+from tabiya.kernel.search.move_pruning import late_move_reduction, second_look, skips_move
+from tabiya.kernel.search.node_pruning import mate_distance, prune_node, reduce_unknown_node, review_reduction
 from tabiya.kernel.search.picker import count_saved_generation, next_move, start_picking
 from tabiya.kernel.search.root import lead_with_last_best, record_root_move, select_root_move
 from tabiya.kernel.search.rules import in_check, is_noisy
@@ -51,13 +51,13 @@ def _search_late_move(search: Search, node: Node, child: Node, move: int, depth:
     alpha, beta = node.alpha, node.alpha + 1 if scouts else node.beta
     if reduction := late_move_reduction(search, node, move, depth):
         note(search, node, events.LATE_MOVE_REDUCTION, move, -reduction)
-        child.expects_cutoff = True
+        child.expects_cutoff, child.reduced = True, reduction
         score = -search_node(search, child, -alpha - 1, -alpha, depth - reduction)
         if score <= alpha:
             return score
         note(search, node, events.VERIFIED_REDUCTION, move, 0)
-        depth += score > node.best_score + search.settings.late_move_reductions.deeper_margin and reduction > 1
-        child.expects_cutoff = not node.expects_cutoff
+        depth += second_look(search, node, score) if reduction > 1 else 0
+        child.expects_cutoff, child.reduced = not node.expects_cutoff, 0
     score = -search_node(search, child, -beta, -alpha, depth)
     if score > alpha and beta < node.beta and (score < node.beta or node.ply == 0):
         note(search, node, events.WIDENED_WINDOW, move, 0)
@@ -135,6 +135,7 @@ def _conclude(search: Search, node: Node) -> int:
     if bound == LOWER:
         note(search, node, events.CUTOFF, node.best_move, 0)
         search.counters[events.FIRST_MOVE_CUTOFF] += node.move_count == 1
+        node.cutoffs += 1
         count_saved_generation(search, node)
         learn_from_cutoff(search, node)
     elif bound == UPPER and not node.excluded:
@@ -155,6 +156,7 @@ def _settle_early(search: Search, node: Node) -> int:
     if (score := probe(search, node)) != UNKNOWN:
         return score
     assess(search, node)
+    review_reduction(search, node)
     if (score := prune_node(search, node, in_check(position_of(node)))) != UNKNOWN:
         return score
     reduce_unknown_node(search, node)
@@ -166,7 +168,7 @@ def _settle_early(search: Search, node: Node) -> int:
 def _visit(search: Search, node: Node) -> int:
     if not count_node(search, node):
         return 0
-    node.singularity = step(node, 1).killers[0] = step(node, 1).killers[1] = 0
+    node.singularity = step(node, 1).killers[0] = step(node, 1).killers[1] = step(node, 2).cutoffs = 0
     if node.ply == 0:
         probe(search, node)
         lead_with_last_best(search, node)

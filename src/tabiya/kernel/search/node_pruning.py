@@ -2,6 +2,7 @@
 
 from tabiya.kernel.jit import compiled, inlined
 from tabiya.kernel.model import NOISY
+from tabiya.kernel.primitives import step
 from tabiya.kernel.search import events
 from tabiya.kernel.search.descent import child_after, child_after_pass
 from tabiya.kernel.search.ordering import take_best
@@ -119,4 +120,19 @@ def reduce_unknown_node(search: Search, node: Node) -> None:
     matters = node.is_principal or node.expects_cutoff
     if options.on and matters and node.depth >= options.minimum_depth and not node.table_move and not node.excluded:
         note(search, node, events.INTERNAL_REDUCTION, 0, -1)
+        node.depth -= 1
+
+
+@inlined
+def review_reduction(search: Search, node: Node) -> None:
+    """Hindsight: the evaluation after a reduced move shows whether it deserved so much."""
+    options, before = search.settings.hindsight, step(node, -1).evaluation
+    if not options.on or not node.reduced or node.excluded or node.evaluation == UNKNOWN or before == UNKNOWN:
+        return
+    gain = -node.evaluation - before
+    if node.reduced >= options.reduction and gain > 0:
+        note(search, node, events.HINDSIGHT, 0, 1)
+        node.depth += 1
+    elif node.depth > 1 and gain < -options.margin:
+        note(search, node, events.HINDSIGHT, 0, -1)
         node.depth -= 1

@@ -16,6 +16,7 @@ from tabiya.kernel.search.rules import (
     SQUARES,
     Position,
     generate,
+    is_attacked_by_lesser,
     is_dead,
     is_legal,
     is_noisy,
@@ -107,6 +108,10 @@ def _noisy_key(search: Search, position: Position, move: int) -> int:
 @inlined
 def _quiet_key(search: Search, node: Node, move: int) -> int:
     value = quiet_history(search, node, move)
+    if search.settings.threat_ordering.on:
+        kind, dangers = piece_at(position_of(node), origin(move)) & 7, node.dangers
+        escape = is_attacked_by_lesser(dangers, kind, origin(move)) - is_attacked_by_lesser(dangers, kind, target(move))
+        value += escape * search.settings.threat_ordering.bonus
     if search.settings.retire_killer_moves_after != ABSENT:
         value += killer_cutoffs(search, position_of(node), move)
     killer_class = 2 * _KILLER_CLASS if move == node.killers[0] else _KILLER_CLASS if move == node.killers[1] else 0

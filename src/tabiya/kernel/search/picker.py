@@ -2,9 +2,9 @@
 
 from tabiya.kernel.jit import compiled, inlined
 from tabiya.kernel.model import NO_MOVE, NOISY, QUIET
-from tabiya.kernel.search.events import QUIETS_NOT_GENERATED, REFUTATION
+from tabiya.kernel.search.events import QUIETS_NOT_GENERATED, REFUTATION, THREAT_ORDERING
 from tabiya.kernel.search.ordering import key_moves, key_quiet_moves, take_best
-from tabiya.kernel.search.rules import generate, is_candidate, is_legal, is_noisy, wins_exchange
+from tabiya.kernel.search.rules import find_dangers, generate, is_candidate, is_legal, is_noisy, wins_exchange
 from tabiya.kernel.search.state import Node, Search, position_of
 
 _TABLE_MOVE, _SUGGESTION, _GENERATE, _UNSTAGED, _SOUND_CAPTURES, _QUIETS, _LOSING_CAPTURES = range(7)
@@ -13,7 +13,16 @@ _EVEN_EXCHANGE_SHIFT = 1
 
 
 @inlined
+def _look_for_dangers(search: Search, node: Node) -> None:
+    """Without ``threatOrdering``, a node's dangers stay empty."""
+    if search.settings.threat_ordering.on:
+        search.counters[THREAT_ORDERING] += 1
+        find_dangers(search.tables, position_of(node), node.dangers)
+
+
+@inlined
 def start_picking(search: Search, node: Node) -> None:
+    _look_for_dangers(search, node)
     node.stage, node.skips_quiets = _TABLE_MOVE, False
     node.first = node.postponed = node.list.count = node.suggestion = 0
     if node.on_refutation and node.ply <= search.refutations[search.root_index].length:
@@ -95,6 +104,8 @@ def count_saved_generation(search: Search, node: Node) -> None:
 @inlined
 def list_moves(search: Search, node: Node, kinds: int, learnt: bool) -> None:
     """Prepares these kinds of candidate for `take_best`, without stages."""
+    if learnt and kinds & QUIET:
+        _look_for_dangers(search, node)
     node.first = node.list.count = 0
     generate(position_of(node), kinds, node.list)
     key_moves(search, node, learnt)

@@ -9,7 +9,16 @@ from tabiya.kernel.search.endings import score_by_rule, score_without_moves
 from tabiya.kernel.search.estimates import corrected, estimate_statically
 from tabiya.kernel.search.ordering import take_best
 from tabiya.kernel.search.picker import list_moves
-from tabiya.kernel.search.rules import evaluate, has_move, in_check, is_legal, is_noisy, material_gain, wins_exchange
+from tabiya.kernel.search.rules import (
+    evaluate,
+    has_move,
+    in_check,
+    is_legal,
+    is_noisy,
+    material_gain,
+    target,
+    wins_exchange,
+)
 from tabiya.kernel.search.settings import ABSENT
 from tabiya.kernel.search.state import (
     DECIDED,
@@ -46,6 +55,10 @@ def static_score(search: Search, node: Node) -> int:
 @inlined
 def _is_hopeless(search: Search, node: Node, move: int) -> bool:
     options, position = search.settings.quiescence, position_of(node)
+    is_late = options.maximum_captures != ABSENT and node.move_count >= options.maximum_captures
+    if is_late and target(move) != target(position.move):
+        note(search, node, events.LATE_CAPTURE, move, 0)
+        return True
     if options.delta_margin != ABSENT and node.evaluation != UNKNOWN:
         ceiling = node.evaluation + material_gain(search.tables, position, move) + options.delta_margin
         if ceiling <= node.alpha:
@@ -63,11 +76,13 @@ def _try_captures(search: Search, node: Node) -> None:
     """In check, quiet moves are tried too, until one shows that the check is no mate."""
     position = position_of(node)
     list_moves(search, node, NOISY | QUIET if in_check(position) else NOISY, True)
+    node.move_count = 0
     while move := take_best(node):
         if not is_legal(position, move):
             continue
         if node.best_score > -DECIDED and (not is_noisy(position, move) or _is_hopeless(search, node, move)):
             continue
+        node.move_count += 1
         child = child_after(search, node, move)
         child.is_principal = node.is_principal
         score = -search_captures(search, child, -node.beta, -node.alpha)

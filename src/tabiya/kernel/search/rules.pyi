@@ -5,6 +5,7 @@ back costs nothing. A move is a positive 15-bit number. Scores are for the side 
 """
 
 from tabiya.kernel.model import Header, Model, MoveList
+from tabiya.kernel.records import Record
 
 FILES: int
 RANKS: int
@@ -18,6 +19,7 @@ STATE_KEYS: int
 
 class Position(Header): ...
 class Tables(Model): ...
+class Dangers(Record): ...
 
 def prepare(tables: Tables) -> None:
     """Derive the game's own tables and empty its caches, after Python has filled the `Model`."""
@@ -75,3 +77,9 @@ def wins_exchange(tables: Tables, position: Position, move: int, threshold: int)
 
 def is_threatened(tables: Tables, position: Position, square: int) -> bool:
     """Whether a piece worth saving stands there, and the enemy could take it with profit."""
+
+def find_dangers(tables: Tables, position: Position, dangers: Dangers) -> None:
+    """Note what the enemy of the side to move attacks. The two questions below answer 1 or 0 from it."""
+
+def is_attacked(dangers: Dangers, square: int) -> int: ...
+def is_attacked_by_lesser(dangers: Dangers, kind: int, square: int) -> int: ...

@@ -31,6 +31,19 @@ class History(Technique):
     maximum_change: int
 
 
+class ThreatOrdering(Technique):
+    bonus: int
+
+
+class MoveCountFading(Technique):
+    share: int
+
+
+class Hindsight(Technique):
+    reduction: int
+    margin: int
+
+
 class CorrectionHistory(Technique):
     weight: int
     limit: int
@@ -38,6 +51,7 @@ class CorrectionHistory(Technique):
 
 class Quiescence(Technique):
     delta_margin: int
+    maximum_captures: int
     skip_losing_captures: bool
 
 
@@ -86,8 +100,12 @@ class LateMoveReductions(Deep):
     principal_relief: int
     cut_node_penalty: int
     worsening_penalty: int
+    table_capture_penalty: int
+    refuted_penalty: int
+    killer_relief: int
     history_relief: int
     deeper_margin: int
+    shallower_margin: int
 
 
 class LateMovePruning(Technique):
@@ -151,10 +169,12 @@ class Settings(Record):
     history_heuristic: History
     continuation_history: History
     capture_history: History
+    threat_ordering: ThreatOrdering
     aspiration_windows: AspirationWindows
     quiescence: Quiescence
     null_move_quiescence: NullMoveQuiescence
     correction_history: CorrectionHistory
+    move_count_fading: MoveCountFading
     null_move: NullMove
     adaptive_null_move: AdaptiveNullMove
     reverse_futility: ReverseFutility
@@ -166,4 +186,5 @@ class Settings(Record):
     history_pruning: HistoryPruning
     static_exchange_pruning: StaticExchangePruning
     late_move_reductions: LateMoveReductions
+    hindsight: Hindsight
     extensions: Extensions

@@ -8,7 +8,7 @@ from tabiya.kernel.primitives import address_of, copy, load_shared, step, viewer
 from tabiya.kernel.records import I16, I32, Cells, Record
 from tabiya.kernel.search.control import MAXIMUM_PLY, Control, Moves, TraceEvent
 from tabiya.kernel.search.events import LEAVE
-from tabiya.kernel.search.rules import SQUARES, Position, Tables
+from tabiya.kernel.search.rules import SQUARES, Dangers, Position, Tables
 
 INFINITE = MATE + 1
 UNKNOWN = -MATE - 2
@@ -45,6 +45,8 @@ class Visit(Record):
     skips_quiets: bool
     extended: int
     """The plies of extension on the line to here."""
+    reduced: int
+    """The plies by which the move that led here was reduced."""
     excluded: int
     """The move that a singular test leaves out."""
     arrival: int
@@ -73,6 +75,9 @@ class Node(Visit):
     suspended: Visit
     history: int
     """Of the move being tried."""
+    dangers: Dangers
+    cutoffs: int
+    """At this ply, since the node two plies up was entered."""
     killers: Annotated[Cells[I16], 2]
     failure_count: int
     failures: Annotated[Cells[I16], REMEMBERED_MOVES]
@@ -101,7 +106,8 @@ class Correction(Record):
 class Experience(Record):
     """What is learnt in one game, apart from the transpositions."""
 
-    history: Annotated[Cells[I16], 2, SQUARES, SQUARES]
+    history: Annotated[Cells[I16], 8, SQUARES, SQUARES]
+    """First by side and, under ``threatOrdering``, by whether each of the two squares is attacked."""
     continuations: Annotated[Cells[I16], PIECE_SQUARES, PIECE_SQUARES]
     captures: Annotated[Cells[I16], PIECE_SQUARES, 8]
     corrections: Annotated[Cells[Correction], 4, CORRECTIONS]
@@ -182,7 +188,7 @@ def open_child(node: Node, position: Position, arrival: int) -> Node:
     child = step(node, 1)
     child.position = address_of(position)
     child.arrival = arrival
-    child.extended = node.extended
+    child.extended, child.reduced = node.extended, 0
     child.is_principal = child.on_refutation = False
     child.expects_cutoff = not node.expects_cutoff
     return child

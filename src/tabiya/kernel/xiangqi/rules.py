@@ -1,6 +1,7 @@
 """Xiangqi's side of the contract in ``search/rules.pyi``."""
 
 from tabiya.kernel.xiangqi.criteria.placement import prepare_placement as prepare
+from tabiya.kernel.xiangqi.dangers import Dangers, find_dangers, is_attacked, is_attacked_by_lesser
 from tabiya.kernel.xiangqi.evaluation import evaluate, trace_evaluation
 from tabiya.kernel.xiangqi.exchange import is_threatened, material_gain, wins_exchange
 from tabiya.kernel.xiangqi.generation import count_moves, generate, has_move
@@ -23,10 +24,11 @@ from tabiya.kernel.xiangqi.regions import FILES, KING, RANKS, SQUARES
 from tabiya.kernel.xiangqi.repetition import repetition_verdict
 
 __all__ = [
-    "FILES", "KING", "PIECE_LETTERS", "RANKS", "SQUARES", "STALEMATE_LOSES", "STATE_KEYS", "Position", "Tables",
-    "can_pass", "count_moves", "evaluate", "generate", "gives_check", "has_move", "in_check", "is_candidate", "is_dead",
-    "is_legal", "is_noisy", "is_threatened", "key_after", "load", "material_gain", "origin", "pass_turn", "piece_at",
-    "play", "prepare", "repetition_verdict", "target", "trace_evaluation", "victim", "wins_exchange",
+    "FILES", "KING", "PIECE_LETTERS", "RANKS", "SQUARES", "STALEMATE_LOSES", "STATE_KEYS", "Dangers", "Position",
+    "Tables", "can_pass", "count_moves", "evaluate", "find_dangers", "generate", "gives_check", "has_move", "in_check",
+    "is_attacked", "is_attacked_by_lesser", "is_candidate", "is_dead", "is_legal", "is_noisy", "is_threatened",
+    "key_after", "load", "material_gain", "origin", "pass_turn", "piece_at", "play", "prepare", "repetition_verdict",
+    "target", "trace_evaluation", "victim", "wins_exchange",
 ]  # fmt: skip
 
 STALEMATE_LOSES = True
