@@ -7,6 +7,9 @@ import subprocess
 import sys
 import time
 
+Work = tuple[int, float]
+"""Nodes and seconds."""
+
 
 def find(program: str) -> str:
     path = shutil.which(program, path=os.pathsep.join([os.environ.get("PATH", ""), "/usr/games"]))
@@ -33,12 +36,12 @@ def ask(program: str, options: dict[str, object], fen: str, command: str, last_l
         return exchange(command, last_line), time.perf_counter() - start
 
 
-def perft(program: str, options: dict[str, object], fen: str, depth: int) -> tuple[int, float]:
+def perft(program: str, options: dict[str, object], fen: str, depth: int) -> Work:
     said, seconds = ask(program, options, fen, f"go perft {depth}", "Nodes searched")
     return int(said.split()[-1]), seconds
 
 
-def search(program: str, options: dict[str, object], fen: str, limit: str) -> tuple[int, float]:
+def search(program: str, options: dict[str, object], fen: str, limit: str) -> Work:
     """The nodes that the program last reported, and its own time for them."""
     said, _ = ask(program, options, fen, f"go {limit}", "bestmove")
     report = [line for line in said.splitlines() if " nodes " in line and " time " in line][-1]
@@ -46,6 +49,8 @@ def search(program: str, options: dict[str, object], fen: str, limit: str) -> tu
     return nodes, milliseconds / 1000
 
 
-def print_speeds(title: str, peer: str, ours: list[tuple[int, float]], theirs: list[tuple[int, float]]) -> None:
-    own, other = (sum(nodes for nodes, _ in runs) / sum(seconds for _, seconds in runs) for runs in (ours, theirs))
+def print_speeds(title: str, peer: str, runs: list[tuple[Work, Work]]) -> None:
+    """Each run is our work and then the peer's."""
+    sides = zip(*runs, strict=True)
+    own, other = (sum(nodes for nodes, _ in side) / sum(seconds for _, seconds in side) for side in sides)
     print(f"{title}: {own / 1e6:.2f} M nodes/s, {peer} {other / 1e6:.2f} M, ratio {own / other:.2f}", flush=True)

@@ -53,13 +53,13 @@ def speed() -> None:
     runs = [(own_perft(*case), peers.perft("stockfish", {}, *case)) for case in zip(POSITIONS, (6, 5), strict=False)]
     if any(ours[0] != theirs[0] for ours, theirs in runs):
         sys.exit(f"the counts differ: {runs}")
-    peers.print_speeds("perft", "Stockfish", *map(list, zip(*runs, strict=True)))
+    peers.print_speeds("perft", "Stockfish", runs)
     limit = f"movetime {SECONDS * 1000:.0f}"
     for preset, program, options in (("classic", "stockfish", {"Use NNUE": "false"}), ("strong", "ethereal-chess", {})):
         runs = [(own_search(preset, fen), peers.search(program, options, fen, limit)) for fen in POSITIONS]
-        peers.print_speeds(preset, program, *map(list, zip(*runs, strict=True)))
+        peers.print_speeds(preset, program, runs)
     runs = [(own_search("strong", fen, threads=2), own_search("strong", fen)) for fen in POSITIONS]
-    peers.print_speeds("strong on two threads", "on one", *map(list, zip(*runs, strict=True)))
+    peers.print_speeds("strong on two threads", "on one", runs)
 
 
 def seconds_of(*arguments: str, **environment: str) -> float:

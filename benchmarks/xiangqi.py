@@ -5,15 +5,13 @@ Needs the packages fairy-stockfish, fairymax, hoichess and sjaakii. Run it on a 
 
 import argparse
 import json
-import os
-import re
-import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 from typing import Any
+
+import peers
 
 import tabiya
 from tabiya.games import get_game
@@ -25,36 +23,13 @@ POSITIONS = (
     "r1b1kab1r/4a4/1cn3n1c/p1p1p1R1p/6p2/2P6/P3P1P1P/1CN1C1N2/9/R1BAKAB2 w - - 0 8",
     "3ak1b2/4a4/4b1n2/p3r3p/2p6/5NR2/P7P/4B4/4A4/2BAK4 w - - 0 30",
 )
+VARIANT: dict[str, object] = {"UCI_Variant": "xiangqi"}
 OPPONENTS: dict[str, dict[str, Any]] = {
     "MaxQi": {"command": ["maxqi", "22", "/usr/share/games/fairymax/qmax.ini"], "protocol": "xboard"},
     "HoiXiangqi": {"command": ["hoixiangqi"], "protocol": "xboard", "fenDialect": "horseElephantShort"},
     "SjaakII": {"command": ["sjaakii"], "protocol": "xboard"},
-    "Fairy-Stockfish": {"command": ["fairy-stockfish"], "protocol": "uci", "options": {"UCI_Variant": "xiangqi"}},
+    "Fairy-Stockfish": {"command": ["fairy-stockfish"], "protocol": "uci", "options": VARIANT},
 }
-
-
-def find(program: str) -> str:
-    path = shutil.which(program, path=os.pathsep.join([os.environ.get("PATH", ""), "/usr/games"]))
-    return path or sys.exit(f"{program} is not installed")
-
-
-def ask_fairy_stockfish(fen: str, command: str, last_line: str) -> tuple[str, float]:
-    """What it prints for one command, and the seconds that this takes once it is ready."""
-    with subprocess.Popen(find("fairy-stockfish"), stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as peer:
-
-        def exchange(commands: str, until: str) -> str:
-            assert peer.stdin and peer.stdout
-            print(commands, file=peer.stdin, flush=True)
-            said = ""
-            for line in peer.stdout:
-                said += line
-                if line.startswith(until):
-                    return said
-            sys.exit(f"Fairy-Stockfish ended without saying {until!r}")
-
-        exchange(f"uci\nsetoption name UCI_Variant value xiangqi\nposition fen {fen}\nisready", "readyok")
-        start = time.perf_counter()
-        return exchange(command, last_line), time.perf_counter() - start
 
 
 def ask_tabiya(command: str, fen: str, *flags: object) -> tuple[int, float]:
@@ -63,29 +38,22 @@ def ask_tabiya(command: str, fen: str, *flags: object) -> tuple[int, float]:
     return answer["nodes"], answer["seconds"]
 
 
-def print_speeds(title: str, ours: list[tuple[int, float]], theirs: list[tuple[int, float]]) -> None:
-    own, peer = (sum(nodes for nodes, _ in runs) / sum(seconds for _, seconds in runs) for runs in (ours, theirs))
-    print(f"{title}: Tabiya {own / 1e6:.2f} M nodes/s, Fairy-Stockfish {peer / 1e6:.2f} M, ratio {own / peer:.1f}")
-
-
 def compare_perft(depth: int) -> None:
-    ours, theirs = [], []
-    for fen in POSITIONS[:2]:
-        said, seconds = ask_fairy_stockfish(fen, f"go perft {depth}", "Nodes searched")
-        theirs.append((int(said.split()[-1]), seconds))
-        ours.append(ask_tabiya("perft", fen, "--depth", depth))
-        if ours[-1][0] != theirs[-1][0]:
-            sys.exit(f"the counts differ in {fen}: {ours[-1][0]} against {theirs[-1][0]}")
-    print_speeds(f"perft {depth}", ours, theirs)
+    runs = [
+        (ask_tabiya("perft", fen, "--depth", depth), peers.perft("fairy-stockfish", VARIANT, fen, depth))
+        for fen in POSITIONS[:2]
+    ]
+    if any(ours[0] != theirs[0] for ours, theirs in runs):
+        sys.exit(f"the counts differ: {runs}")
+    peers.print_speeds(f"perft {depth}", "Fairy-Stockfish", runs)
 
 
 def compare_search(nodes: int) -> None:
-    ours, theirs = [], []
-    for fen in POSITIONS:
-        said, seconds = ask_fairy_stockfish(fen, f"go nodes {nodes}", "bestmove")
-        theirs.append((int(re.findall(r" nodes (\d+)", said)[-1]), seconds))
-        ours.append(ask_tabiya("analyse", fen, "--nodes", nodes))
-    print_speeds("search", ours, theirs)
+    runs = [
+        (ask_tabiya("analyse", fen, "--nodes", nodes), peers.search("fairy-stockfish", VARIANT, fen, f"nodes {nodes}"))
+        for fen in POSITIONS
+    ]
+    peers.print_speeds("search", "Fairy-Stockfish", runs)
 
 
 def play_match(name: str, options: argparse.Namespace, folder: Path) -> None:
@@ -93,7 +61,7 @@ def play_match(name: str, options: argparse.Namespace, folder: Path) -> None:
     batch = {
         "games": options.games,
         "openings": {"file": "xiangqi.pgn", "plies": 8},
-        "players": {"Tabiya": {}, name: OPPONENTS[name] | {"command": [find(program), *arguments]}},
+        "players": {"Tabiya": {}, name: OPPONENTS[name] | {"command": [peers.find(program), *arguments]}},
         # A wide margin, so that the games and not the peers' clock handling decide the score.
         "adjudication": {"timeMargin": 2},
     }

@@ -10,7 +10,7 @@ searchOptions:
   nodes: 4000
   transpositions: {megabytes: 1}
   nullMoveQuiescence: false # It would leave these short searches too shallow for most extensions to apply.
-  extensions: false
+  extensions: null
 
 ioOptions:
   pgnOptions: []

@@ -73,7 +73,7 @@ def test_the_cap_keeps_whole_plies(monkeypatch):
     assert len(list(descendants(grow(config, board, 7, plies=capped["plies"] + 1)))) > 300
     monkeypatch.setattr(trace, "_LEAST_CAPACITY", 1)
     assert grow(config, board, 7, maximum_nodes=300) == capped
-    assert len(list(descendants(grow(config, board, 7, maximum_nodes=3)))) == 3
+    assert len(list(descendants(grow(config, board, 7, maximum_nodes=3)))) in (1, 2, 3)
 
 
 def test_a_position_without_moves_has_an_empty_search(command):

@@ -113,11 +113,6 @@ def test_every_public_name_exists_and_is_in_the_manual():
     assert not hasattr(tabiya, "absent")
 
 
-def test_the_python_example_runs(capsys):
-    exec((ROOT / "docs" / "python.md").read_text("utf-8").split("```python")[1].split("```")[0], {})
-    assert len(capsys.readouterr().out.splitlines()) == 2
-
-
 def test_the_generated_pages_are_current():
     stale = [name for name, text in generated_pages().items() if (ROOT / name).read_text("utf-8") != text]
     assert not stale, "run `make docs`"

@@ -13,8 +13,9 @@ LARGEST_COUNT = 5_000_000
 def read_counts(name):
     """(FEN, depth, paths), from EPD or from python-chess's layout."""
     fen = None
-    # The positions named xfen are Chess960.
-    text = re.sub(r"id xfen.*?\n\n", "", public_data(f"perft/{name}").read_text(), flags=re.DOTALL)
+    # These positions' counts need Chess960's castling.
+    chess960 = r"id (xfen|asymmetrical-and-king-on-h).*?(\n\n|\Z)"
+    text = re.sub(chess960, "", public_data(f"perft/{name}").read_text(), flags=re.DOTALL)
     for line in text.splitlines():
         if line.startswith("epd "):
             fen = line.removeprefix("epd ")

@@ -45,6 +45,7 @@ def test_a_colour_flipped_position_scores_the_same(everything):
 def test_every_table_counts_in_some_position(everything):
     core, seen = everything.core, np.zeros(everything.core.terms.size, bool)
     endings = ["8/8/7k/8/8/8/8/KBN5 w - - 0 1", "7k/8/8/8/8/8/P7/K7 w - - 0 1", "k7/8/8/7P/8/8/p7/K7 w - - 0 1"]
+    endings.append("7k/8/8/8/8/R7/8/R6K b - - 0 1")
     for board in [*map(chess.Board, endings), *(board.copy() for board in random_boards(6, 6, plies=200))]:
         core.set_board(board)
         seen |= core.features().counts != 0

@@ -93,6 +93,11 @@ def test_another_commands_session_is_never_taken(path, fresh):
         Session.write(path, "tune", fresh=fresh)
 
 
+def test_resuming_another_commands_session_names_that_command(path):
+    with pytest.raises(InputError, match="to go on with it, repeat the `tabiya run` command"):
+        Session.write(path, "tune", create=False)
+
+
 @pytest.mark.parametrize(("name", "message"), [("no/folder.tabiya", "does not exist"), (".", "an ordinary file")])
 def test_paths_that_cannot_hold_a_session(tmp_path, name, message):
     with pytest.raises(InputError, match=message):

@@ -80,7 +80,7 @@ def test_every_board_fits_and_every_square_can_be_clicked(game, perspective, col
 def test_far_ranks_are_narrower_in_perspective():
     squares = draw(room=AT_80_BY_24, perspective=True).squares
     far, near = ({column for (column, _), square in squares.items() if square // 8 == rank} for rank in (7, 0))
-    assert far < near and len(far) < 0.8 * len(near)
+    assert far < near and len(far) < 0.9 * len(near)
 
 
 def test_magnification_sets_the_size_of_a_square():

@@ -65,6 +65,11 @@ def test_texel_resumes_to_the_same_result(unbroken, tmp_path):
     assert load_config(tmp_path / "out.yaml") == expected.config != configured(TEXEL)
 
 
+def test_a_score_horizon_changes_the_fit(unbroken, tmp_path):
+    config = configured(TEXEL, **{"tuning.texel.scoreHorizon": 8, "tuning.confirm": None})
+    assert tabiya.tune(config, session=tmp_path / "s.tabiya").rounds[0].evaluation != unbroken[0].rounds[0].evaluation
+
+
 def test_each_batch_has_its_own_openings_and_the_latest_values(unbroken):
     result, path = unbroken
     with Session.read(path) as session:

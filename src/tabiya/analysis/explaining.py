@@ -63,7 +63,8 @@ def search_json(config: Config, board: Board, result: SearchResult) -> dict[str,
     outcome = get_game(config.game).outcome(board, config.draw_rules)
     has_lost = outcome is not None and outcome.winner is not None
     lines = [_line_json(line) for line in result.lines]
-    no_move = {"move": None, "pv": [], "centipawns": -MATE_CENTIPAWNS * has_lost, "mate": 0 if has_lost else None}
+    score, mate = (-MATE_CENTIPAWNS, 0) if has_lost else (0, None)
+    no_move: dict[str, object] = {"move": None, "pv": [], "centipawns": score, "mate": mate}
     return {
         **(lines[0] if lines else no_move),
         "depth": result.depth,

@@ -55,7 +55,8 @@ class _Visits:
         self._reader, self._path, self._visits, self._best_line = reader, path, visits, best_line
         codes, scores, names = reader.surveyor.survey(path)
         self._fitnesses: dict[int | None, float] = dict(zip(codes, reader.surveyor.fitnesses(scores), strict=True))
-        named = {None: _SAME_POSITION, NO_MOVE: PASS, **dict(zip(codes, names, strict=True))}
+        named: dict[int | None, Name] = {None: _SAME_POSITION, NO_MOVE: PASS}
+        named.update(zip(codes, names, strict=True))
         self.names = [named[visit.move] for visit in visits]
         on_line = [index for index, visit in enumerate(visits) if (visit.move,) == best_line[:1] and visit.window]
         self.best = on_line[-1] if on_line else None

@@ -42,7 +42,7 @@ class Task:
 
 def read_tasks(path: Path | str, game: Game) -> tuple[list[Task], list[Fault]]:
     """Also returns the lines that were skipped, each of which is a warning. Having no task is an error."""
-    log, tasks, skipped = FaultLog(path), list[Task](), []
+    log, tasks, skipped = FaultLog(path), list[Task](), list[Fault]()
     for record in scan_epd(path, game):
         if len(tasks) + len(skipped) == MOST_TASKS:
             raise InputError(f"{path}, line {record.line}: a suite holds at most {MOST_TASKS:,} positions")

@@ -70,7 +70,7 @@ class Session:
             session = cls._open(path, lock)
             undo.callback(session._connection.close)
             if session.kind != kind:
-                raise _belongs_elsewhere(path, session.kind, kind)
+                raise _belongs_elsewhere(path, session.kind, kind, create)
             undo.pop_all()
         return session
 
@@ -220,8 +220,9 @@ class Session:
         return bundle
 
 
-def _belongs_elsewhere(path: Path, owner: str, kind: str) -> InputError:
-    return InputError(f"{path}: this session belongs to `tabiya {owner}`, not `tabiya {kind}`; give --session FILE")
+def _belongs_elsewhere(path: Path, owner: str, kind: str, is_new_work: bool = True) -> InputError:
+    advice = "give --session FILE" if is_new_work else f"to go on with it, repeat the `tabiya {owner}` command"
+    return InputError(f"{path}: this session belongs to `tabiya {owner}`, not `tabiya {kind}`; {advice}")
 
 
 def _check_header(path: Path) -> None:
