@@ -7,7 +7,7 @@ randomSeed: 1
 maximumPlies: 280
 
 searchOptions:
-  nodes: 1500
+  nodes: 3000
   transpositions: {megabytes: 1}
 
 batch:
@@ -34,5 +34,5 @@ tuning:
     - evaluationOptions.criteriaParameters.outposts
     - evaluationOptions.criteriaParameters.space
     - evaluationOptions.criteriaParameters.tempo
-  texel: {games: 3000, rounds: 3, scoreWeight: 0.8, scoreHorizon: 8, regularisation: 0.3}
+  texel: {games: 4000, rounds: 2, scoreWeight: 0.8, scoreHorizon: 8, regularisation: 0.3}
   confirm: {games: 1000}

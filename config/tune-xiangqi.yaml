@@ -1,5 +1,5 @@
-# Fits the xiangqi preset's evaluation to its own games. The preset's values came from one run of this file,
-# which started from round guesses; another run goes on from them.
+# Fits the xiangqi preset's evaluation to its own games. The preset's values came from runs of this file,
+# the first of which started from round guesses; another run goes on from them.
 #   tabiya tune tune-xiangqi --output tuned.yaml
 extends: xiangqi
 name: tune-xiangqi
@@ -7,7 +7,7 @@ randomSeed: 1
 maximumPlies: 240
 
 searchOptions:
-  nodes: 1200
+  nodes: 1500
   transpositions: {megabytes: 1}
 
 batch:
@@ -22,5 +22,5 @@ tuning:
     - evaluationOptions.rankValues
     - evaluationOptions.pieceSquareTables
     - evaluationOptions.criteriaParameters
-  texel: {games: 650, rounds: 2}
-  confirm: {games: 300}
+  texel: {games: 1500, rounds: 2, scoreWeight: 0.8, scoreHorizon: 8, regularisation: 0.3}
+  confirm: {games: 400}

@@ -14,9 +14,11 @@ searchOptions:
   historyHeuristic: true
   continuationHistory: true
   captureHistory: true
+  threatOrdering: true
   correctionHistory: true
+  moveCountFading: true
   aspirationWindows: true
-  quiescence: true
+  quiescence: {maximumCaptures: 2}
   mateDistancePruning: true
   nullMove: {reduction: 3, minimumDepth: 3}
   adaptiveNullMove: true
@@ -29,6 +31,7 @@ searchOptions:
   historyPruning: true
   staticExchangePruning: true
   lateMoveReductions: true
+  hindsight: true
   extensions:
     checkEvasion: true
     singular: {minimumDepth: 6, margin: 0, marginPerPly: 1, doubleMargin: 20, multiCut: true}

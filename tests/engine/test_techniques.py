@@ -21,6 +21,7 @@ _FIRST, _LAST = _NAMES.index("ply_killers"), _NAMES.index("extensions")
 SWITCHES = [to_camel(name) for name in _NAMES[_FIRST:_LAST]]
 SWITCHES += [f"extensions.{to_camel(name)}" for name in Extensions.model_fields]
 FENS = (*MIDDLE_GAMES, "r1b2rk1/pp3ppp/2n5/q2pN2Q/8/2PB4/P4PPP/R3R1K1 b - - 0 15", "6k1/8/5K2/8/8/8/8/1R6 b - - 0 1")
+FENS += ("8/5pk1/3r2p1/7p/2R4P/1P3KP1/5P2/8 w - - 30 60",)
 MATES = [
     ("6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1", 1),
     ("r5k1/5ppp/8/8/8/8/4R3/4R1K1 w - - 0 1", 2),
@@ -45,13 +46,19 @@ def switched(names, value=True):
 @pytest.mark.parametrize("switch", SWITCHES)
 def test_each_switch_changes_the_search_and_counts_its_firings(switch):
     base = {"iterativeDeepening": True, "transpositions": True, "nullMove": switch == "adaptiveNullMove"}
-    base |= {"lateMoveReductions": switch == "hindsight", "drawRules.reversibleMoves": 20}
+    base |= {"lateMoveReductions": switch == "hindsight"}
     base |= {"historyHeuristic": switch == "historyPruning", "searchDepth": 4}
     engine = make_engine("classic", **base | switched([switch], EAGER.get(switch, True)))
     fens = FENS[:1] if switch == "nullMoveQuiescence" else FENS
     assert fingerprint(engine, fens=fens) != fingerprint(make_engine("classic", **base), fens=fens)
     counters = engine.core.control.counters
     assert sum(counters[index] for index, (name, _) in enumerate(EVENTS) if name == switch) > 0
+
+
+def test_searching_again_more_deeply_is_bounded_like_an_extension():
+    options = {"iterativeDeepening": True, "transpositions": True, "lateMoveReductions": {"deeperMargin": 0}}
+    engine = make_engine("classic", hindsight=EAGER["hindsight"], **options)
+    assert engine.search(chess.Board(FENS[0]), Limits(depth=4, nodes=300_000)).selective_depth <= 8
 
 
 def _everything_on():

@@ -4,6 +4,7 @@ from tabiya.kernel.jit import inlined
 from tabiya.kernel.primitives import divide, step
 from tabiya.kernel.search import events
 from tabiya.kernel.search.control import TABLE_SIZE
+from tabiya.kernel.search.extensions import may_extend
 from tabiya.kernel.search.picker import is_known_sound
 from tabiya.kernel.search.rules import can_pass, gives_check, in_check, is_noisy, material_gain, wins_exchange
 from tabiya.kernel.search.state import DECIDED, UNKNOWN, Node, Search, is_mate_score, note, position_of
@@ -96,6 +97,8 @@ def late_move_reduction(search: Search, node: Node, move: int, depth: int) -> in
 
 @inlined
 def second_look(search: Search, node: Node, score: int) -> int:
-    """Plies to add when a reduced move that scored this is searched again."""
+    """Plies to add when a reduced move that scored this is searched again. A gain counts as an extension."""
     options, gain = search.settings.late_move_reductions, score - node.best_score
-    return 1 if gain > options.deeper_margin else -1 if gain < options.shallower_margin else 0
+    if gain > options.deeper_margin:
+        return 1 if may_extend(search, node) else 0
+    return -1 if gain < options.shallower_margin else 0

@@ -56,7 +56,8 @@ def _search_late_move(search: Search, node: Node, child: Node, move: int, depth:
         if score <= alpha:
             return score
         note(search, node, events.VERIFIED_REDUCTION, move, 0)
-        depth += second_look(search, node, score) if reduction > 1 else 0
+        change = second_look(search, node, score) if reduction > 1 else 0
+        depth, child.extended = depth + change, child.extended + max(change, 0)
         child.expects_cutoff, child.reduced = not node.expects_cutoff, 0
     score = -search_node(search, child, -beta, -alpha, depth)
     if score > alpha and beta < node.beta and (score < node.beta or node.ply == 0):
