@@ -294,8 +294,8 @@ evaluationOptions:
       move: {middleGame: 13.9, endGame: 14.8}
     mating:
       edge: {middleGame: 20, endGame: 20}
-      kings: {middleGame: -14, endGame: -14}
-      corner: {middleGame: 60, endGame: 60}
+      kings: {middleGame: -20, endGame: -20}
+      corner: {middleGame: 120, endGame: 120}
       certain: {middleGame: 400, endGame: 400}
   endGameScaling:
     noPawns: 0.12

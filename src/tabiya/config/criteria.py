@@ -120,9 +120,9 @@ class Tempo(PhasedSection):
 
 class Mating(PhasedSection):
     edge: PhasedValue = value(20, 20, "For each step from the centre to a bare king.")
-    kings: PhasedValue = value(-14, -14, "For each step along files and ranks between the kings.")
+    kings: PhasedValue = value(-20, -20, "For each step along files and ranks between the kings.")
     corner: PhasedValue = value(
-        60, 60, "With bishop and knight, for each step towards a corner of the bishop's colour."
+        120, 120, "With bishop and knight, for each step towards a corner of the bishop's colour."
     )
     certain: PhasedValue = value(400, 400, "For having the men to force mate against a bare king.")
 

@@ -52,8 +52,8 @@ def _faded(search: Search, node: Node) -> int:
     if not options.on or clock < _FIRST_FADING_PLY:
         return node.raw_evaluation
     search.counters[FADING] += 1
-    limit = search.settings.derived.reversible_plies
-    return node.raw_evaluation - divide(node.raw_evaluation * options.share * min(clock, limit), 100 * limit)
+    plies, lead = search.settings.derived.reversible_plies, max(-options.limit, min(options.limit, node.raw_evaluation))
+    return node.raw_evaluation - divide(lead * options.share * min(clock, plies), 100 * plies)
 
 
 @inlined

@@ -37,6 +37,7 @@ class ThreatOrdering(Technique):
 
 class MoveCountFading(Technique):
     share: int
+    limit: int
 
 
 class Hindsight(Technique):
