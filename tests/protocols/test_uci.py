@@ -228,4 +228,4 @@ def test_the_end_of_the_input_stops_a_search_that_nothing_else_would(connect, go
 
 def test_stop_reaches_a_search_from_behind_a_waiting_go(uci):
     search(uci, "go depth 99", "go depth 1", "stop")
-    assert uci.until("bestmove")[-2].startswith("info depth 1 ")
+    assert value(uci.until("bestmove")[-2], "depth") in ("0", "1")  # The stop may reach the second search too.

@@ -2,6 +2,7 @@
 
 import io
 import json
+import threading
 import zipfile
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
@@ -19,6 +20,8 @@ FOOTPRINT_MODULUS = 2**61 - 1
 """Folds the footprint of a board of any size into 64 bits."""
 
 Arrays = Mapping[str, NDArray[Any]]
+_parsing = threading.Lock()
+"""NumPy reads its headers with `ast`, which in Python 3.11 can fail when two threads use it at once."""
 
 
 @dataclass(frozen=True)
@@ -82,7 +85,7 @@ class Index(ABC):
 
 def index_from_bytes(data: bytes, game: Game, kinds: Sequence[type[Index]]) -> Index:
     try:
-        with np.load(io.BytesIO(data), allow_pickle=False) as archive:
+        with _parsing, np.load(io.BytesIO(data), allow_pickle=False) as archive:
             arrays = dict(archive)
         header = json.loads(arrays.pop("header").tobytes())
         if header["format"] > FORMAT:
