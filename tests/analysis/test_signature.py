@@ -4,9 +4,9 @@ import tabiya
 
 SIGNATURES = {
     "classic": 2341838,
-    "strong": 1448936,
+    "strong": 1549869,
     "abyss": 3103410,
-    "xiangqi": 1511809,
+    "xiangqi": 1511811,
 }
 """What `tabiya bench PRESET` counts. A change to the search or the evaluation changes these; nothing else may."""
 

@@ -43,7 +43,9 @@ class ThreatOrdering(Section):
 
 class MoveCountFading(Section):
     share: int = _ranged(50, 1, 100, "Per cent of the evaluation that has gone when the move count draws the game.")
-    limit: Margin = _ranged(400, 10, 2000, "Centipawns of a lead that fade; the rest stays whole, to guide a mate.")
+    limit: Margin = _ranged(
+        400, 10, 2000, "Beyond this lead less fades, and beyond twice it nothing, so that mates stay guided."
+    )
 
 
 class Hindsight(Section):

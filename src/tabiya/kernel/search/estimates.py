@@ -52,8 +52,9 @@ def _faded(search: Search, node: Node) -> int:
     if not options.on or clock < _FIRST_FADING_PLY:
         return node.raw_evaluation
     search.counters[FADING] += 1
-    plies, lead = search.settings.derived.reversible_plies, max(-options.limit, min(options.limit, node.raw_evaluation))
-    return node.raw_evaluation - divide(lead * options.share * min(clock, plies), 100 * plies)
+    plies, lead = search.settings.derived.reversible_plies, abs(node.raw_evaluation)
+    loss = divide(max(min(lead, 2 * options.limit - lead), 0) * options.share * min(clock, plies), 100 * plies)
+    return node.raw_evaluation - (loss if node.raw_evaluation > 0 else -loss)
 
 
 @inlined
