@@ -20,12 +20,12 @@ searchOptions:
   correctionHistory: true
   moveCountFading: true
   aspirationWindows: true
-  quiescence: {maximumCaptures: 2}
+  quiescence: {maximumCaptures: 2, spareChecks: true}
   mateDistancePruning: true
   nullMove: {reduction: 3, minimumDepth: 3}
-  adaptiveNullMove: true
+  adaptiveNullMove: {depthDivisor: 5}
   reverseFutility: true
-  razoring: true
+  razoring: {maximumDepth: 1}
   probCut: true
   internalIterativeReduction: true
   futilityPruning: {maximumDepth: 8, margin: 60}

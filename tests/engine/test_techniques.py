@@ -105,6 +105,7 @@ def test_each_parameter_changes_the_search(parameter, usual_prints):
         ("quiescence.skipLosingCaptures", True, False),
         ("quiescence.deltaMargin", 150, None),
         ("quiescence.maximumCaptures", 2, None),
+        ("quiescence.spareChecks", True, False),
         ("extensions.singular.multiCut", True, False),
         ("extensions.singular.doubleMargin", 0, None),
         ("nullMoveQuiescence.depth", 1, 2),
@@ -130,3 +131,8 @@ def test_any_mixture_gives_legal_lines_and_finds_short_mates(seed):
             assert all(board.variation_san(line.pv) for line in result.lines)
     for fen, moves in MATES:
         assert engine.search(chess.Board(fen), Limits(nodes=3_000_000, mate=moves)).mate == moves
+
+
+def test_pruning_does_not_hide_a_mate_behind_a_quiet_sacrifice():
+    board = chess.Board("2rr3k/pp3pp1/1nnqbN1p/3pN3/2pP4/2P3Q1/PPB4P/R4RK1 w - - 0 1")
+    assert make_engine("strong").search(board, Limits(nodes=1_000_000, mate=2)).mate == 2

@@ -65,6 +65,7 @@ class Quiescence(Section):
     maximum_captures: int | None = Field(
         None, ge=1, le=16, description="Search only this many captures in a position, and recaptures; null tries all."
     )
+    spare_checks: bool = Field(False, description="Exempt captures that give check from those two, as they may mate.")
     skip_losing_captures: bool = Field(True, description="Skip captures that lose material by static exchange.")
 
 

@@ -11,6 +11,7 @@ from tabiya.kernel.search.ordering import take_best
 from tabiya.kernel.search.picker import list_moves
 from tabiya.kernel.search.rules import (
     evaluate,
+    gives_check,
     has_move,
     in_check,
     is_legal,
@@ -53,15 +54,20 @@ def static_score(search: Search, node: Node) -> int:
 
 
 @inlined
+def _is_spared(search: Search, node: Node, move: int) -> bool:
+    return search.settings.quiescence.spare_checks and gives_check(position_of(node), move)
+
+
+@inlined
 def _is_hopeless(search: Search, node: Node, move: int) -> bool:
     options, position = search.settings.quiescence, position_of(node)
     is_late = options.maximum_captures != ABSENT and node.move_count >= options.maximum_captures
-    if is_late and target(move) != target(position.move):
+    if is_late and target(move) != target(position.move) and not _is_spared(search, node, move):
         note(search, node, events.LATE_CAPTURE, move, 0)
         return True
     if options.delta_margin != ABSENT and node.evaluation != UNKNOWN:
         ceiling = node.evaluation + material_gain(search.tables, position, move) + options.delta_margin
-        if ceiling <= node.alpha:
+        if ceiling <= node.alpha and not _is_spared(search, node, move):
             note(search, node, events.DELTA_PRUNING, move, 0)
             node.best_score = max(node.best_score, ceiling)
             return True

@@ -53,6 +53,7 @@ class CorrectionHistory(Technique):
 class Quiescence(Technique):
     delta_margin: int
     maximum_captures: int
+    spare_checks: bool
     skip_losing_captures: bool
 
 
