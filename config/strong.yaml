@@ -20,7 +20,7 @@ searchOptions:
   correctionHistory: true
   moveCountFading: true
   aspirationWindows: true
-  quiescence: {maximumCaptures: 2, spareChecks: true}
+  quiescence: {maximumCaptures: 2, spareChecks: true, checksAfterPass: true}
   mateDistancePruning: true
   nullMove: {reduction: 3, minimumDepth: 3}
   adaptiveNullMove: {depthDivisor: 5}
@@ -29,9 +29,9 @@ searchOptions:
   probCut: true
   internalIterativeReduction: true
   futilityPruning: {maximumDepth: 8, margin: 60}
-  lateMovePruning: true
-  historyPruning: true
-  staticExchangePruning: true
+  lateMovePruning: {spareChecks: true}
+  historyPruning: {spareChecks: true}
+  staticExchangePruning: {spareChecks: true}
   lateMoveReductions: true
   hindsight: true
   extensions:

@@ -67,6 +67,7 @@ class Quiescence(Section):
     )
     spare_checks: bool = Field(False, description="Exempt captures that give check from those two, as they may mate.")
     skip_losing_captures: bool = Field(True, description="Skip captures that lose material by static exchange.")
+    checks_after_pass: bool = Field(False, description="Try quiet checks too just after a pass, to see mating threats.")
 
 
 class NullMoveQuiescence(Section):
@@ -134,17 +135,20 @@ class LateMoveReductions(Section):
 class LateMovePruning(Section):
     base: int = _ranged(3, 1, 20, "Moves that are always tried.")
     growth: int = _ranged(100, 10, 400, "Hundredths of a move more for each unit of depth squared.")
+    spare_checks: bool = Field(False, description="Still try the late moves that give check.")
 
 
 class HistoryPruning(Section):
     maximum_depth: int = _ranged(4, 1, 10, "The greatest remaining depth at which it applies.")
     threshold_per_ply: int = _ranged(3000, 100, 16000, "Skip a quiet move whose history is below minus this per ply.")
+    spare_checks: bool = Field(False, description="Never skip a check for its history.")
 
 
 class StaticExchangePruning(Section):
     maximum_depth: int = _ranged(9, 1, 16, "The greatest remaining depth at which it applies.")
     quiet_margin: Margin = _ranged(22, 0, 200, "Centipawns that a quiet move may lose, for each unit of depth squared.")
     capture_margin: Margin = _ranged(95, 0, 400, "Centipawns that a capture may lose, for each ply of depth.")
+    spare_checks: bool = Field(False, description="Never skip a check for the material that it loses.")
 
 
 class Recapture(Section):

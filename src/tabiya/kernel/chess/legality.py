@@ -1,6 +1,7 @@
 """Whether one move is allowed, and whether it checks."""
 
 from tabiya.kernel.chess.bitboards import (
+    BISHOP,
     KING,
     KNIGHT,
     PAWN,
@@ -11,12 +12,15 @@ from tabiya.kernel.chess.bitboards import (
     advance,
     between,
     bishop_attacks,
+    bishop_lines,
     bit,
+    knight_attacks,
     line_through,
     pawn_attacks,
     piece_attacks,
     rank_set,
     rook_attacks,
+    rook_lines,
     several,
 )
 from tabiya.kernel.chess.position import (
@@ -123,7 +127,7 @@ def is_candidate(position: Position, move: int) -> bool:
 
 
 @compiled
-def gives_check(position: Position, move: int) -> bool:
+def _leaves_check(position: Position, move: int) -> bool:
     side, start, end = position.side, origin(move), target(move)
     kind = promotion(move) or position.cells[start] & 7
     vacated = bit(start) | (bit(end ^ 8) if is_en_passant(position, move) else 0)
@@ -140,3 +144,18 @@ def gives_check(position: Position, move: int) -> bool:
         position
     )
     return sliders & position.by_side[side] & ~vacated != 0
+
+
+@inlined
+def gives_check(position: Position, move: int) -> bool:
+    """Most moves are settled without a branch, by what the enemy king sees."""
+    side, start, end = position.side, origin(move), target(move)
+    kind, king, ours = position.cells[start] & 7, king_square(position, side ^ 1), position.by_side[side]
+    diagonal, straight = bishop_attacks(king, occupied(position)), rook_attacks(king, occupied(position))
+    screens = diagonal if bishop_lines(king) & diagonal_sliders(position) & ours else 0
+    screens |= straight if rook_lines(king) & straight_sliders(position) & ours else 0
+    if screens >> start & 1 | promotion(move) | (end == position.en_passant) | is_castling(position, move):
+        return _leaves_check(position, move)
+    kinds = (pawn_attacks(side ^ 1, king) >> end & 1) << PAWN | (knight_attacks(king) >> end & 1) << KNIGHT
+    kinds |= (diagonal >> end & 1) * (1 << BISHOP | 1 << QUEEN) | (straight >> end & 1) * (1 << ROOK | 1 << QUEEN)
+    return kinds >> kind & 1 != 0

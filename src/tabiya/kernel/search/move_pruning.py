@@ -5,6 +5,7 @@ from tabiya.kernel.primitives import divide, step
 from tabiya.kernel.search import events
 from tabiya.kernel.search.control import TABLE_SIZE
 from tabiya.kernel.search.extensions import may_extend
+from tabiya.kernel.search.ordering import keep_forcing_moves
 from tabiya.kernel.search.picker import is_known_sound
 from tabiya.kernel.search.rules import can_pass, gives_check, in_check, is_noisy, material_gain, wins_exchange
 from tabiya.kernel.search.state import DECIDED, UNKNOWN, Node, Search, is_mate_score, note, position_of
@@ -12,6 +13,11 @@ from tabiya.kernel.search.state import DECIDED, UNKNOWN, Node, Search, is_mate_s
 _HUNDREDTHS = 100
 _HISTORY_UNIT = 8192
 _SEVERAL_REFUTATIONS = 3
+
+
+@inlined
+def is_spared(spares_checks: bool, node: Node, move: int) -> bool:
+    return spares_checks and gives_check(position_of(node), move)
 
 
 @inlined
@@ -47,21 +53,26 @@ def _loses_too_much(search: Search, node: Node, move: int, depth: int, is_quiet:
     if not options.on or depth > options.maximum_depth or is_known_sound(node):
         return False
     allowance = options.quiet_margin * depth * depth if is_quiet else options.capture_margin * node.depth
-    return not wins_exchange(search.tables, position_of(node), move, -allowance)
+    is_affordable = wins_exchange(search.tables, position_of(node), move, -allowance)
+    return not is_affordable and not is_spared(options.spare_checks, node, move)
 
 
 @inlined
 def _reason_to_skip(search: Search, node: Node, move: int) -> int:
     """An event, or 0."""
-    is_quiet, history = not is_noisy(position_of(node), move), search.settings.history_pruning
-    if is_quiet and _is_too_late(search, node):
-        node.skips_quiets = True
+    late, history = search.settings.late_move_pruning, search.settings.history_pruning
+    is_quiet = not is_noisy(position_of(node), move)
+    if is_quiet and _is_too_late(search, node) and not is_spared(late.spare_checks, node, move):
+        if late.spare_checks:
+            keep_forcing_moves(node)
+        else:
+            node.skips_quiets = True
         return events.LATE_MOVE_PRUNING
     # A late move is judged by the depth that it would really be searched to.
     reduction = _base_reduction(search, node) - _history_relief(search, node) if is_quiet else 0
     depth = max(node.depth - max(divide(reduction, _HUNDREDTHS), 0), 0)
-    keeps_failing = node.history < -history.threshold_per_ply * node.depth
-    if is_quiet and history.on and depth <= history.maximum_depth and keeps_failing:
+    keeps_failing = history.on and node.history < -history.threshold_per_ply * node.depth
+    if is_quiet and keeps_failing and depth <= history.maximum_depth and not is_spared(history.spare_checks, node, move):
         return events.HISTORY_PRUNING
     if is_quiet and _is_futile(search, node, move, depth):
         return events.FUTILITY

@@ -16,6 +16,7 @@ from tabiya.kernel.search.rules import (
     SQUARES,
     Position,
     generate,
+    gives_check,
     is_attacked_by_lesser,
     is_dead,
     is_legal,
@@ -144,6 +145,18 @@ def key_quiet_moves(search: Search, node: Node) -> None:
     for index in range(node.first, node.list.count):
         move = node.list.moves[index]
         node.keys[index] = _quiet_key(search, node, move) | _base_key(search, position, move, index)
+
+
+@compiled
+def keep_forcing_moves(node: Node) -> None:
+    """Drops the stage's quiet moves that give no check, and closes the gaps."""
+    position, count = position_of(node), node.first
+    for index in range(node.first, node.list.count):
+        move, key = node.list.moves[index], node.keys[index]
+        if (gives_check(position, move) or is_noisy(position, move)) and key != _TAKEN:
+            node.list.moves[count], node.keys[count] = move, key & ~_LAST_PLACE | _LAST_PLACE - count
+            count += 1
+    node.list.count = count
 
 
 @inlined

@@ -4,7 +4,7 @@ from tabiya.kernel.jit import compiled, inlined
 from tabiya.kernel.model import NO_MOVE, NOISY, QUIET
 from tabiya.kernel.search.events import QUIETS_NOT_GENERATED, REFUTATION, THREAT_ORDERING
 from tabiya.kernel.search.ordering import key_moves, key_quiet_moves, take_best
-from tabiya.kernel.search.rules import find_dangers, generate, is_candidate, is_legal, is_noisy, wins_exchange
+from tabiya.kernel.search.rules import find_dangers, generate, gives_check, is_candidate, is_legal, is_noisy, wins_exchange
 from tabiya.kernel.search.state import Node, Search, position_of
 
 _TABLE_MOVE, _SUGGESTION, _GENERATE, _UNSTAGED, _SOUND_CAPTURES, _QUIETS, _LOSING_CAPTURES = range(7)
@@ -109,3 +109,17 @@ def list_moves(search: Search, node: Node, kinds: int, learnt: bool) -> None:
     node.first = node.list.count = 0
     generate(position_of(node), kinds, node.list)
     key_moves(search, node, learnt)
+
+
+@compiled
+def list_forcing_moves(search: Search, node: Node) -> None:
+    """The same for noisy moves and checks."""
+    position, moves = position_of(node), node.list
+    node.first = moves.count = count = 0
+    generate(position, QUIET, moves)
+    for index in range(moves.count):
+        moves.moves[count] = moves.moves[index]
+        count += gives_check(position, moves.moves[index])
+    moves.count = count
+    generate(position, NOISY, moves)
+    key_moves(search, node, False)

@@ -7,11 +7,11 @@ from tabiya.kernel.search.control import MAXIMUM_PLY
 from tabiya.kernel.search.descent import child_after
 from tabiya.kernel.search.endings import score_by_rule, score_without_moves
 from tabiya.kernel.search.estimates import corrected, estimate_statically
+from tabiya.kernel.search.move_pruning import is_spared
 from tabiya.kernel.search.ordering import take_best
-from tabiya.kernel.search.picker import list_moves
+from tabiya.kernel.search.picker import list_forcing_moves, list_moves
 from tabiya.kernel.search.rules import (
     evaluate,
-    gives_check,
     has_move,
     in_check,
     is_legal,
@@ -54,20 +54,15 @@ def static_score(search: Search, node: Node) -> int:
 
 
 @inlined
-def _is_spared(search: Search, node: Node, move: int) -> bool:
-    return search.settings.quiescence.spare_checks and gives_check(position_of(node), move)
-
-
-@inlined
 def _is_hopeless(search: Search, node: Node, move: int) -> bool:
     options, position = search.settings.quiescence, position_of(node)
     is_late = options.maximum_captures != ABSENT and node.move_count >= options.maximum_captures
-    if is_late and target(move) != target(position.move) and not _is_spared(search, node, move):
+    if is_late and target(move) != target(position.move) and not is_spared(options.spare_checks, node, move):
         note(search, node, events.LATE_CAPTURE, move, 0)
         return True
     if options.delta_margin != ABSENT and node.evaluation != UNKNOWN:
         ceiling = node.evaluation + material_gain(search.tables, position, move) + options.delta_margin
-        if ceiling <= node.alpha and not _is_spared(search, node, move):
+        if ceiling <= node.alpha and not is_spared(options.spare_checks, node, move):
             note(search, node, events.DELTA_PRUNING, move, 0)
             node.best_score = max(node.best_score, ceiling)
             return True
@@ -81,12 +76,17 @@ def _is_hopeless(search: Search, node: Node, move: int) -> bool:
 def _try_captures(search: Search, node: Node) -> None:
     """In check, quiet moves are tried too, until one shows that the check is no mate."""
     position = position_of(node)
-    list_moves(search, node, NOISY | QUIET if in_check(position) else NOISY, True)
+    tries_checks = search.settings.quiescence.checks_after_pass and not node.arrival and not in_check(position)
+    if tries_checks:
+        list_forcing_moves(search, node)
+    else:
+        list_moves(search, node, NOISY | QUIET if in_check(position) else NOISY, True)
     node.move_count = 0
     while move := take_best(node):
         if not is_legal(position, move):
             continue
-        if node.best_score > -DECIDED and (not is_noisy(position, move) or _is_hopeless(search, node, move)):
+        is_forcing = tries_checks or is_noisy(position, move)
+        if node.best_score > -DECIDED and (not is_forcing or _is_hopeless(search, node, move)):
             continue
         node.move_count += 1
         child = child_after(search, node, move)

@@ -55,6 +55,7 @@ class Quiescence(Technique):
     maximum_captures: int
     spare_checks: bool
     skip_losing_captures: bool
+    checks_after_pass: bool
 
 
 class NullMoveQuiescence(Technique):
@@ -113,15 +114,18 @@ class LateMoveReductions(Deep):
 class LateMovePruning(Technique):
     base: int
     growth: int
+    spare_checks: bool
 
 
 class HistoryPruning(Shallow):
     threshold_per_ply: int
+    spare_checks: bool
 
 
 class StaticExchangePruning(Shallow):
     quiet_margin: int
     capture_margin: int
+    spare_checks: bool
 
 
 class Recapture(Technique):

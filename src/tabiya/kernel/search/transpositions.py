@@ -80,7 +80,7 @@ def probe(search: Search, node: Node) -> int:
             node.was_principal |= data >> _PRINCIPAL & 1 != 0
             if _settles(search, node):
                 return settle(search, node, TABLE_CUTOFF, node.table_score)
-            move = data & _MOVE_MASK
+            move = data & _MOVE_MASK if node.depth else 0  # Quiescence has no use for it.
             node.table_move = move if move and is_candidate(position, move) else 0
             break
     return UNKNOWN
