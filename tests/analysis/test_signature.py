@@ -4,7 +4,7 @@ import tabiya
 
 SIGNATURES = {
     "classic": 2341838,
-    "strong": 1855950,
+    "strong": 1586988,
     "abyss": 3103410,
     "xiangqi": 1511811,
 }

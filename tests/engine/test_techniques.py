@@ -106,6 +106,10 @@ def test_each_parameter_changes_the_search(parameter, usual_prints):
         ("quiescence.deltaMargin", 150, None),
         ("quiescence.maximumCaptures", 2, None),
         ("quiescence.spareChecks", True, False),
+        ("quiescence.checksAfterPass", True, False),
+        ("lateMovePruning.spareChecks", True, False),
+        ("historyPruning.spareChecks", True, False),
+        ("staticExchangePruning.spareChecks", True, False),
         ("extensions.singular.multiCut", True, False),
         ("extensions.singular.doubleMargin", 0, None),
         ("nullMoveQuiescence.depth", 1, 2),
@@ -114,7 +118,7 @@ def test_each_parameter_changes_the_search(parameter, usual_prints):
 )
 def test_the_remaining_options_change_the_search(key, first, second):
     limits = Limits(nodes=200_000 if "megabytes" in key else 40_000)
-    prints = [fingerprint(make_engine("strong", **switched([key], each)), limits, FENS[:1]) for each in (first, second)]
+    prints = [fingerprint(make_engine("strong", **switched([key], each)), limits, FENS) for each in (first, second)]
     assert prints[0] != prints[1]
 
 

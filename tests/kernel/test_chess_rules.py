@@ -21,13 +21,23 @@ def core():
     return make_engine().core
 
 
-@pytest.mark.parametrize("start", [chess.STARTING_FEN, BUSY, "4k2r/PP3ppp/8/2pP4/8/8/5ppp/R3K3 w Qk c6 0 1"])
+@pytest.mark.parametrize(
+    "start",
+    [
+        chess.STARTING_FEN,
+        BUSY,
+        "4k2r/PP3ppp/8/2pP4/8/8/5ppp/R3K3 w Qk c6 0 1",
+        pytest.param("5k2/8/8/8/8/8/8/4K2R w K - 0 1", id="castling checks"),
+        pytest.param("8/8/8/k1pP3R/8/8/8/4K3 w - c6 0 1", id="en passant uncovers a rank"),
+        pytest.param("8/1P6/1k6/8/3N4/8/1K6/1R4B1 w - - 0 1", id="promotions and uncovered checks"),
+    ],
+)
 def test_legal_moves_and_checks_agree_with_python_chess(core, start):
     for board in random_boards(1, 6, start=start):
         core.set_board(board)
         moves = core.legal_moves()
         assert sorted(moves, key=str) == sorted(board.legal_moves, key=str), board.fen()
-        for move in moves[:8]:
+        for move in moves:
             checks = core.library.move_gives_check(core.address, core.game.encode_move(move))
             assert checks == board.gives_check(move), (board.fen(), move)
 

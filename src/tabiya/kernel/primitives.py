@@ -84,6 +84,12 @@ def extract_bits(bits: int, mask: int) -> int:
     raise NotImplementedError
 
 
+@_operation(lambda builder, bits, mask: _call(builder, "llvm.x86.bmi.pdep.64", WORD, bits, mask))
+def deposit_bits(bits: int, mask: int) -> int:
+    """PDEP, which undoes `extract_bits` and comes with it."""
+    raise NotImplementedError
+
+
 @_operation(lambda builder, address: builder.load_atomic(builder.inttoptr(address, WORD.as_pointer()), "monotonic", 8))
 def load_shared(address: int) -> int:
     """Reads a word that another thread may write."""

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from tabiya.kernel.jit import inlined
 from tabiya.kernel.model import FIRST, SECOND
-from tabiya.kernel.primitives import extract_bits, highest, lowest, shift_down, without_lowest
+from tabiya.kernel.primitives import deposit_bits, extract_bits, highest, lowest, shift_down, without_lowest
 from tabiya.kernel.processor import has_fast_pext
 
 WHITE, BLACK = FIRST, SECOND
@@ -67,6 +67,15 @@ def _slider_tables(directions: Sequence[Step]) -> tuple[NDArray[np.int64], NDArr
                     is_open &= subsets >> blockers.index(other) & 1 == 0
         blocks.append(attacks)
     return masks, np.cumsum([0, *map(len, blocks[:-1])], dtype=np.int64), np.concatenate(blocks)
+
+
+def _squeezed(attacks: NDArray[np.int64], offsets: NDArray[np.int64], lines: NDArray[np.int64]) -> NDArray[np.uint16]:
+    """For PDEP: only the bits on each square's own lines. At a quarter of the size, the table stays in the cache."""
+    blocks = []
+    for block, line in zip(np.split(attacks, offsets[1:]), lines, strict=True):
+        members = [square for square in range(64) if line >> square & 1]
+        blocks.append(sum((block >> square & 1) << place for place, square in enumerate(members)))
+    return np.concatenate(blocks).astype(np.uint16)
 
 
 _KNIGHT_ATTACKS, _KING_ATTACKS = _reach(_LEAPS, slice(1)), _reach(_STRAIGHT + _DIAGONAL, slice(1))
@@ -190,10 +199,12 @@ def bishop_lines(square: int) -> int:
 if has_fast_pext():
     _ROOK_MASKS, _ROOK_OFFSETS, _ROOK_ATTACKS = _slider_tables(_STRAIGHT)
     _BISHOP_MASKS, _BISHOP_OFFSETS, _BISHOP_ATTACKS = _slider_tables(_DIAGONAL)
+    _SQUEEZED_ROOK_ATTACKS = _squeezed(_ROOK_ATTACKS, _ROOK_OFFSETS, _ROOK_LINES)
 
     @inlined
     def rook_attacks(square: int, occupied: int) -> int:
-        return int(_ROOK_ATTACKS[_ROOK_OFFSETS[square] + extract_bits(occupied, _ROOK_MASKS[square])])
+        index = _ROOK_OFFSETS[square] + extract_bits(occupied, _ROOK_MASKS[square])
+        return deposit_bits(int(_SQUEEZED_ROOK_ATTACKS[index]), rook_lines(square))
 
     @inlined
     def bishop_attacks(square: int, occupied: int) -> int:

@@ -30,7 +30,7 @@ from tabiya.kernel.chess.position import PAWN_ENTRIES, PawnEntry, Position, Tabl
 from tabiya.kernel.chess.scaling import end_game_scale
 from tabiya.kernel.jit import compiled, inlined
 from tabiya.kernel.model import FULL_SCALE, PHASES
-from tabiya.kernel.primitives import popcount
+from tabiya.kernel.primitives import address_of, popcount, prefetch
 from tabiya.kernel.terms import blend, conclude, custom_criteria
 
 _NEEDS_ATTACKS = PIECE_MOBILITY | KING_SAFETY | THREATS | PASSED_PAWN_RANKS | ROOK_FILES | OUTPOSTS | SPACE
@@ -73,9 +73,14 @@ def _all_men(tables: Tables, position: Position, side: int, passed: int, trace: 
 
 
 @inlined
-def _pawn_entry(tables: Tables, position: Position, trace: int) -> PawnEntry:
+def _pawn_key(tables: Tables, position: Position) -> int:
     key = position.structure_key ^ tables.square_keys[KING, king_square(position, WHITE)]
-    key ^= tables.square_keys[BLACK << 3 | KING, king_square(position, BLACK)]
+    return key ^ tables.square_keys[BLACK << 3 | KING, king_square(position, BLACK)]
+
+
+@inlined
+def _pawn_entry(tables: Tables, position: Position, trace: int) -> PawnEntry:
+    key = _pawn_key(tables, position)
     entry = tables.pawn_entries[key & PAWN_ENTRIES - 1]
     if trace or entry.key != key:
         entry.key = key
@@ -96,12 +101,13 @@ def _phase(tables: Tables, position: Position) -> int:
 @inlined
 def _evaluate(tables: Tables, position: Position, trace: int) -> int:
     score, passed = position.placement + custom_criteria(tables, position, trace), 0
+    if tables.criteria & _NEEDS_ATTACKS:
+        prefetch(address_of(tables.pawn_entries[_pawn_key(tables, position) & PAWN_ENTRIES - 1]))
+        survey_attacks(tables, position, WHITE)
+        survey_attacks(tables, position, BLACK)
     if tables.criteria & _NEEDS_PAWN_TABLE:
         entry = _pawn_entry(tables, position, trace)
         score, passed = score + entry.score, entry.passed
-    if tables.criteria & _NEEDS_ATTACKS:
-        survey_attacks(tables, position, WHITE)
-        survey_attacks(tables, position, BLACK)
     score += _all_men(tables, position, WHITE, passed, trace) - _all_men(tables, position, BLACK, passed, -trace)
     phase, scale = _phase(tables, position), FULL_SCALE
     if tables.scaling_on:

@@ -72,7 +72,12 @@ def _reason_to_skip(search: Search, node: Node, move: int) -> int:
     reduction = _base_reduction(search, node) - _history_relief(search, node) if is_quiet else 0
     depth = max(node.depth - max(divide(reduction, _HUNDREDTHS), 0), 0)
     keeps_failing = history.on and node.history < -history.threshold_per_ply * node.depth
-    if is_quiet and keeps_failing and depth <= history.maximum_depth and not is_spared(history.spare_checks, node, move):
+    if (
+        is_quiet
+        and keeps_failing
+        and depth <= history.maximum_depth
+        and not is_spared(history.spare_checks, node, move)
+    ):
         return events.HISTORY_PRUNING
     if is_quiet and _is_futile(search, node, move, depth):
         return events.FUTILITY

@@ -4,7 +4,15 @@ from tabiya.kernel.jit import compiled, inlined
 from tabiya.kernel.model import NO_MOVE, NOISY, QUIET
 from tabiya.kernel.search.events import QUIETS_NOT_GENERATED, REFUTATION, THREAT_ORDERING
 from tabiya.kernel.search.ordering import key_moves, key_quiet_moves, take_best
-from tabiya.kernel.search.rules import find_dangers, generate, gives_check, is_candidate, is_legal, is_noisy, wins_exchange
+from tabiya.kernel.search.rules import (
+    find_dangers,
+    generate,
+    gives_check,
+    is_candidate,
+    is_legal,
+    is_noisy,
+    wins_exchange,
+)
 from tabiya.kernel.search.state import Node, Search, position_of
 
 _TABLE_MOVE, _SUGGESTION, _GENERATE, _UNSTAGED, _SOUND_CAPTURES, _QUIETS, _LOSING_CAPTURES = range(7)
