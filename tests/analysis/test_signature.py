@@ -4,9 +4,9 @@ import tabiya
 
 SIGNATURES = {
     "classic": 2341838,
-    "strong": 1586988,
+    "strong": 1534830,
     "abyss": 3103410,
-    "xiangqi": 1511811,
+    "xiangqi": 1684180,
 }
 """What `tabiya bench PRESET` counts. A change to the search or the evaluation changes these; nothing else may."""
 

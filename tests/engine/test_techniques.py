@@ -140,3 +140,13 @@ def test_any_mixture_gives_legal_lines_and_finds_short_mates(seed):
 def test_pruning_does_not_hide_a_mate_behind_a_quiet_sacrifice():
     board = chess.Board("2rr3k/pp3pp1/1nnqbN1p/3pN3/2pP4/2P3Q1/PPB4P/R4RK1 w - - 0 1")
     assert make_engine("strong").search(board, Limits(nodes=1_000_000, mate=2)).mate == 2
+
+
+@pytest.mark.parametrize("fen", ["8/1K4B1/8/8/2B5/k7/8/8 w - - 0 1", "8/8/3B3k/K7/8/8/6B1/8 w - - 0 1"])
+def test_a_remembered_mate_does_not_recede_until_it_passes_for_an_evaluation(fen):
+    engine, board = make_engine("strong"), chess.Board(fen)
+    while not board.is_game_over() and board.fullmove_number <= 35:
+        result = engine.search(board, Limits(nodes=60_000))
+        assert abs(result.mate) <= 50 if result.mate else abs(result.centipawns) < 3000
+        board.push(result.move)
+    assert board.is_checkmate()

@@ -4,13 +4,14 @@ An entry is two words. The first is stored XORed with the second, so an entry th
 """
 
 from tabiya.kernel.jit import compiled, inlined
+from tabiya.kernel.model import MATE
 from tabiya.kernel.primitives import load_shared, prefetch, shift_down, store_shared
 from tabiya.kernel.search.control import BUCKET_BYTES, MAXIMUM_PLY
 from tabiya.kernel.search.endings import RULED_WIN
 from tabiya.kernel.search.events import TABLE_CUTOFF, TABLE_HIT, TABLE_PROBE
 from tabiya.kernel.search.rules import is_candidate
 from tabiya.kernel.search.settings import ABSENT
-from tabiya.kernel.search.state import DECIDED, EXACT, UNKNOWN, Node, Search, bounds, position_of, settle
+from tabiya.kernel.search.state import DECIDED, EXACT, UNKNOWN, Node, Search, bounds, is_mate_score, position_of, settle
 
 _ENTRY_BYTES = 16
 _LOW_HALF = 0xFFFFFFFF
@@ -58,6 +59,13 @@ def prefetch_entry(search: Search, key: int) -> None:
     prefetch(_bucket(search, key))
 
 
+@inlined
+def _is_distant_mate(search: Search, node: Node, score: int) -> bool:
+    """The move count may draw the game first, and beyond `DECIDED` the score would pass for an evaluation."""
+    plies_left = min(search.settings.derived.reversible_plies - position_of(node).clock, MAXIMUM_PLY)
+    return DECIDED <= abs(score) < MATE - plies_left
+
+
 @compiled
 def probe(search: Search, node: Node) -> int:
     """Fills the node's ``table_`` fields. Returns a score that settles the node, or `UNKNOWN`."""
@@ -77,6 +85,8 @@ def probe(search: Search, node: Node) -> int:
             node.raw_evaluation = check << 32 >> 32
             node.table_score = _shift_mate(data >> _SCORE, -node.ply)
             node.table_depth, node.table_bound = data >> _DEPTH & _DEPTH_MASK, data >> _BOUND & EXACT
+            if _is_distant_mate(search, node, data >> _SCORE):
+                node.table_score, node.table_bound = UNKNOWN, 0
             node.was_principal |= data >> _PRINCIPAL & 1 != 0
             if _settles(search, node):
                 return settle(search, node, TABLE_CUTOFF, node.table_score)
@@ -87,8 +97,16 @@ def probe(search: Search, node: Node) -> int:
 
 
 @inlined
+def _proves_mate(search: Search, node: Node) -> bool:
+    """A proof holds at any depth. Searching again would replace it with ever longer mates, round cycles of moves."""
+    score = node.table_score
+    is_decisive = score >= node.beta if score > 0 else score <= node.alpha
+    return search.settings.mate_distance_pruning and is_mate_score(score) and is_decisive
+
+
+@inlined
 def _settles(search: Search, node: Node) -> bool:
-    if node.is_principal or node.excluded or node.table_depth < node.depth:
+    if node.is_principal or node.excluded or (node.table_depth < node.depth and not _proves_mate(search, node)):
         return False
     # A key says nothing of the move count.
     if position_of(node).clock + _NEAR_MOVE_COUNT_DRAW > search.settings.derived.reversible_plies:
