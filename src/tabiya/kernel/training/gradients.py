@@ -65,25 +65,35 @@ def _logistic(logit: float) -> float:
 
 
 @inlined
-def _forward(trainer: Trainer, shard: Shard, men: int, output_weights: int) -> float:
-    one, output, activations = repeated(1.0), repeated(0.0), address_of(shard)
-    for offset in range(0, trainer.row_bytes, VECTOR_BYTES):
-        weights = trainer.parameters + offset
-        own = other = load_floats(weights + trainer.biases)
-        for man in range(men):
-            own = own + load_floats(weights + shard.rows[man, 0])
-            other = other + load_floats(weights + shard.rows[man, 1])
-        own, other = clamped(own, one), clamped(other, one)
-        store_floats(activations + offset, own)
-        store_floats(activations + _OTHER_VIEW + offset, other)
-        output = output + own * own * load_floats(weights + output_weights)
-        output = output + other * other * load_floats(weights + output_weights + trainer.row_bytes)
-    return total(output)
+def _add_to(address: int, lanes: Floats) -> None:
+    store_floats(address, load_floats(address) + lanes)
 
 
 @inlined
-def _add_to(address: int, lanes: Floats) -> None:
-    store_floats(address, load_floats(address) + lanes)
+def _add_rows(trainer: Trainer, own_total: int, own_row: int, other_total: int, other_row: int) -> None:
+    """Whole rows at a time: the same part of many rows would crowd into a few sets of the processor's cache."""
+    for offset in range(0, trainer.row_bytes, VECTOR_BYTES):
+        _add_to(own_total + offset, load_floats(own_row + offset))
+        _add_to(other_total + offset, load_floats(other_row + offset))
+
+
+@inlined
+def _forward(trainer: Trainer, shard: Shard, men: int, output_weights: int) -> float:
+    sums, parameters = address_of(shard), trainer.parameters
+    for offset in range(0, trainer.row_bytes, VECTOR_BYTES):
+        biases = load_floats(parameters + trainer.biases + offset)
+        store_floats(sums + offset, biases)
+        store_floats(sums + _OTHER_VIEW + offset, biases)
+    for man in range(men):
+        _add_rows(trainer, sums, parameters + shard.rows[man, 0], sums + _OTHER_VIEW, parameters + shard.rows[man, 1])
+    one, output = repeated(1.0), repeated(0.0)
+    for offset in range(0, trainer.row_bytes, VECTOR_BYTES):
+        own, other = clamped(load_floats(sums + offset), one), clamped(load_floats(sums + _OTHER_VIEW + offset), one)
+        store_floats(sums + offset, own)
+        store_floats(sums + _OTHER_VIEW + offset, other)
+        output = output + own * own * load_floats(parameters + output_weights + offset)
+        output = output + other * other * load_floats(parameters + output_weights + trainer.row_bytes + offset)
+    return total(output)
 
 
 @inlined
@@ -96,16 +106,18 @@ def _back_through_output(trainer: Trainer, shard: Shard, activation: Floats, wei
 
 @inlined
 def _backward(trainer: Trainer, shard: Shard, men: int, output_weights: int, slope: float) -> None:
-    slopes, activations = repeated(slope), address_of(shard)
+    """The gradients of the sums take the place of the activations."""
+    slopes, sums, gradient = repeated(slope), address_of(shard), shard.gradient
     for offset in range(0, trainer.row_bytes, VECTOR_BYTES):
-        weights, gradient = output_weights + offset, shard.gradient + offset
-        own = _back_through_output(trainer, shard, load_floats(activations + offset), weights, slopes)
-        other = load_floats(activations + _OTHER_VIEW + offset)
+        weights = output_weights + offset
+        own = _back_through_output(trainer, shard, load_floats(sums + offset), weights, slopes)
+        other = load_floats(sums + _OTHER_VIEW + offset)
         other = _back_through_output(trainer, shard, other, weights + trainer.row_bytes, slopes)
-        _add_to(gradient + trainer.biases, own + other)
-        for man in range(men):
-            _add_to(gradient + shard.rows[man, 0], own)
-            _add_to(gradient + shard.rows[man, 1], other)
+        _add_to(gradient + trainer.biases + offset, own + other)
+        store_floats(sums + offset, own)
+        store_floats(sums + _OTHER_VIEW + offset, other)
+    for man in range(men):
+        _add_rows(trainer, gradient + shard.rows[man, 0], sums, gradient + shard.rows[man, 1], sums + _OTHER_VIEW)
 
 
 @compiled
