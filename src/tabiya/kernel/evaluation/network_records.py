@@ -40,9 +40,9 @@ class NetworkState(Record):
 
     accumulators: Annotated[Cells[Accumulator], 2, 2]
     """By the view, and by whether it is mirrored, so that a king that crosses the middle costs no refresh."""
-    added: Annotated[Cells[int], MAXIMUM_SQUARES]
-    """The addresses of the rows that an update adds."""
-    removed: Annotated[Cells[int], MAXIMUM_SQUARES]
+    added: Annotated[Cells[int], MAXIMUM_SQUARES, 2]
+    """The addresses of the rows that an update adds, by the view."""
+    removed: Annotated[Cells[int], MAXIMUM_SQUARES, 2]
     inputs: Inputs
     mirrors: Annotated[Cells[I8], MAXIMUM_SQUARES]
     """Whether a view is mirrored, by the square of its own king."""

@@ -7,7 +7,7 @@ threats, and the answers to them, are searched without anyone listing which move
 from tabiya.kernel.model import NOISY, QUIET
 from tabiya.kernel.rules import has_move, in_check, is_legal
 from tabiya.kernel.search.control import MAXIMUM_PLY
-from tabiya.kernel.search.descent import child_after, child_after_pass
+from tabiya.kernel.search.descent import child_after, child_after_pass, prefetch_child
 from tabiya.kernel.search.endings import score_by_rule, score_without_moves
 from tabiya.kernel.search.events import ENTER_BEAL, STAND_PAT, declare_event
 from tabiya.kernel.search.ordering import take_best
@@ -51,6 +51,7 @@ def _second_order(search: Search, node: Node) -> int:
     list_moves(search, node, NOISY | QUIET, True)
     while best < node.beta and not search.stopped and (move := take_best(node)):
         if is_legal(position, move):
+            prefetch_child(search, node, move)
             child = child_after(search, node, move)
             score = -search_threats(search, child, -node.beta, -max(node.alpha, best), node.depth - 1)
             if score > max(node.alpha, best):

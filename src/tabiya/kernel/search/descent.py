@@ -9,9 +9,14 @@ from tabiya.kernel.toolchain.jit import inlined
 
 
 @inlined
+def prefetch_child(search: Search, node: Node, move: int) -> None:
+    """Call it before deciding whether to search the move: the entry takes longer to come than the move to make."""
+    prefetch_entry(search, key_after(search.tables, position_of(node), move))
+
+
+@inlined
 def child_after(search: Search, node: Node, move: int) -> Node:
     position = position_of(node)
-    prefetch_entry(search, key_after(search.tables, position, move))
     child = open_child(node, play(search.tables, position, move), arrival(position, move))
     prefetch_corrections(search, child)
     return child

@@ -5,7 +5,7 @@ from tabiya.kernel.rules import in_check
 from tabiya.kernel.search.beal import search_horizon
 from tabiya.kernel.search.control import MAXIMUM_PLY
 from tabiya.kernel.search.custom_rules import custom_ending, custom_extension, custom_skip
-from tabiya.kernel.search.descent import child_after
+from tabiya.kernel.search.descent import child_after, prefetch_child
 from tabiya.kernel.search.endings import score_by_rule, score_without_moves
 from tabiya.kernel.search.estimates import assess, learn_error
 from tabiya.kernel.search.events import ENTER, declare_event
@@ -120,6 +120,7 @@ def _search_moves(search: Search, node: Node) -> None:
     while node.alpha < node.beta and (move := next_move(search, node)):
         if node.ply == 0 and not select_root_move(search, move):
             continue
+        prefetch_child(search, node, move)
         node.move_count += 1
         node.history = move_history(search, node, move)
         if node.ply > 0 and (custom_skip(search, node, move) or skips_move(search, node, move)):
@@ -165,6 +166,8 @@ def _settle_early(search: Search, node: Node) -> int:
         return score
     if (score := probe(search, node)) != UNKNOWN:
         return score
+    if node.table_move:
+        prefetch_child(search, node, node.table_move)
     assess(search, node)
     review_reduction(search, node)
     if (score := custom_ending(search, node)) != UNKNOWN:

@@ -10,7 +10,7 @@ stored inverted, so that the lowest comes first. The progress and the value have
 
 import numpy as np
 
-from tabiya.kernel.model import NO_MOVE, NOISY
+from tabiya.kernel.model import NO_MOVE, NOISY, MoveList
 from tabiya.kernel.rules import (
     FILES,
     KING,
@@ -33,6 +33,7 @@ from tabiya.kernel.search.histories import capture_history, killer_cutoffs, quie
 from tabiya.kernel.search.settings import ABSENT, MVVLVA, SEE
 from tabiya.kernel.search.state import Node, Search, position_of
 from tabiya.kernel.toolchain.jit import compiled, inlined
+from tabiya.kernel.toolchain.primitives import squares
 
 _ORIGIN, _CENTRE, _FREQUENCY, _VALUE, _CLASS = 9, 16, 23, 35, 59
 _LAST_PLACE, _LAST_ORIGIN = 511, 127
@@ -43,6 +44,7 @@ _HIGHEST_RANK = (1 << 63 - _VALUE) - 1
 _TAKEN = -1
 """The key of a move that has been handed out."""
 _TO_HISTORY_SCALE = 5
+_MOVES_IN_A_WORD = 64
 
 # Each square's squared distance from the board's centre, rounded down.
 _FROM_CENTRE = np.array(
@@ -162,15 +164,29 @@ def add_bonus(node: Node, index: int, bonus: int) -> None:
     node.keys[index] += max(-rank, min(_HIGHEST_RANK - rank, bonus)) * (1 << _VALUE)
 
 
+@inlined
+def _forcing_moves(position: Position, moves: MoveList, first: int) -> int:
+    """A bit for each check or noisy move among the `_MOVES_IN_A_WORD` that begin at ``first``.
+
+    This loop writes no memory, so the compiler can look out from the enemy king once for all the moves.
+    """
+    found = 0
+    for offset in range(min(moves.count - first, _MOVES_IN_A_WORD)):
+        move = moves.moves[first + offset]
+        found |= (gives_check(position, move) | is_noisy(position, move)) << offset
+    return found
+
+
 @compiled
 def keep_forcing_moves(node: Node) -> None:
     """Drops the stage's quiet moves that give no check, and closes the gaps."""
     position, count = position_of(node), node.first
-    for index in range(node.first, node.list.count):
-        move, key = node.list.moves[index], node.keys[index]
-        if (gives_check(position, move) or is_noisy(position, move)) and key != _TAKEN:
-            node.list.moves[count], node.keys[count] = move, key & ~_LAST_PLACE | _LAST_PLACE - count
-            count += 1
+    for first in range(node.first, node.list.count, _MOVES_IN_A_WORD):
+        for offset in squares(_forcing_moves(position, node.list, first)):
+            move, key = node.list.moves[first + offset], node.keys[first + offset]
+            if key != _TAKEN:
+                node.list.moves[count], node.keys[count] = move, key & ~_LAST_PLACE | _LAST_PLACE - count
+                count += 1
     node.list.count = count
 
 

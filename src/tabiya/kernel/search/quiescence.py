@@ -12,7 +12,7 @@ from tabiya.kernel.rules import (
     wins_exchange,
 )
 from tabiya.kernel.search.control import MAXIMUM_PLY
-from tabiya.kernel.search.descent import child_after
+from tabiya.kernel.search.descent import child_after, prefetch_child
 from tabiya.kernel.search.endings import score_by_rule, score_without_moves
 from tabiya.kernel.search.estimates import corrected, estimate_statically
 from tabiya.kernel.search.events import ENTER, ENTER_QUIESCENCE, STAND_PAT, declare_event
@@ -88,6 +88,7 @@ def _try_captures(search: Search, node: Node) -> None:
         list_moves(search, node, NOISY | QUIET if in_check(position) else NOISY, True)
     node.move_count = 0
     while move := take_best(node):
+        prefetch_child(search, node, move)
         if not is_legal(position, move):
             continue
         is_forcing = tries_checks or is_noisy(position, move)
