@@ -3,7 +3,7 @@ import csv
 import pytest
 
 import tabiya
-from tabiya.formats.epd import read_epd
+from tabiya.formats.epd import scan_epd
 from tabiya.games import get_game
 from tests.support import public_data
 
@@ -23,8 +23,9 @@ def test_keys_and_helpmate_counts_are_popeyes(stipulation):
 
 
 def test_xiangqi_mates_have_their_one_key():
-    problems = list(read_epd(public_data("xiangqi/mates.epd"), get_game("xiangqi"), strict=True))
+    problems = list(scan_epd(public_data("xiangqi/mates.epd"), get_game("xiangqi")))
     assert len(problems) == 45
-    for record, board in problems:
+    for record in problems:
+        board = record.board()
         answer = tabiya.solve("xiangqi", board, f"#{record.operand('dm')}")
         assert (answer.keys, answer.shorter) == (record.moves("bm"), None), record.fen

@@ -7,7 +7,7 @@ import pytest
 from tabiya.books.checking import check_database
 from tabiya.books.polyglot_index import index_polyglot
 from tabiya.config.models.io import PgnOptions
-from tabiya.formats.epd import read_epd, scan_epd
+from tabiya.formats.epd import scan_epd
 from tabiya.formats.pgn import read_games, scan_games
 from tabiya.games import get_game
 from tests.support import public_data
@@ -63,7 +63,7 @@ def test_large_databases():
     ("name", "count"), [("bk", 24), ("bratko-kopec", 24), ("zugzwang", 30), ("eet", 100), ("wacnew", 300)]
 )
 def test_suites(name, count):
-    records = [record for record, _ in read_epd(public_data(f"suites/{name}.epd"), CHESS, strict=True)]
+    records = list(scan_epd(public_data(f"suites/{name}.epd"), CHESS))
     assert len(records) == count
     assert all(record.operand("id") and (record.moves("bm") or record.moves("am")) for record in records)
 

@@ -4,8 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tabiya.errors import InputError
-from tabiya.formats.epd import format_epd, parse_epd, read_epd
+from tabiya.formats.epd import format_epd, parse_epd
 from tabiya.formats.faults import BadRecord
 from tabiya.games import get_game
 
@@ -41,18 +40,6 @@ def test_faults_name_their_place():
         record(f"{POSITION} bm Rb2;").moves("bm")
     with pytest.raises(BadRecord, match=r"a\.epd, line 3: .*castling rights are 'best'"):
         record("4k3/8/8/8/8/8/8/R3K3 w best Ra2;").board()
-
-
-def test_a_bad_line_is_skipped_but_a_file_needs_a_good_one(tmp_path, caplog):
-    path = tmp_path / "a.epd"
-    path.write_text(f"nonsense\n{POSITION}\n")
-    assert [line.line for line, _ in read_epd(path, CHESS)] == [2]
-    assert "line 1: skipped" in caplog.text
-    with pytest.raises(BadRecord):
-        list(read_epd(path, CHESS, strict=True))
-    path.write_text("nonsense\n")
-    with pytest.raises(InputError, match="no usable position"):
-        list(read_epd(path, CHESS))
 
 
 @given(st.text('a é;"\\#', max_size=20))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tabiya.errors import InputError
 from tabiya.formats.compression import plain_suffix
-from tabiya.formats.faults import BadRecord, Fault, FaultLog, excerpt
+from tabiya.formats.faults import BadRecord, Fault, excerpt
 from tabiya.formats.text import read_lines
 from tabiya.games import Board, Game, Move
 from tabiya.progress import Watcher
@@ -122,24 +122,6 @@ def parse_epd(lines: Iterable[str], game: Game, source: str) -> Iterator[EpdReco
     for number, line in enumerate(lines, 1):
         if (text := line.strip()) and not text.startswith(_COMMENT_STARTS):
             yield EpdRecord(game, source, number, text)
-
-
-def read_epd(
-    path: Path | str, game: Game, *, strict: bool = False, on_progress: Watcher | None = None
-) -> Iterator[tuple[EpdRecord, Board]]:
-    """Stream the legal positions; having none is an error. A bad line is a warning, or with ``strict`` an error."""
-    log, usable = FaultLog(path), 0
-    for record in scan_epd(path, game, on_progress=on_progress):
-        try:
-            board = record.board()
-        except BadRecord as error:
-            if strict:
-                raise
-            log.skip(error.fault)
-        else:
-            usable += 1
-            yield record, board
-    log.finish(usable, "position")
 
 
 def format_epd(board: Board, operations: Mapping[str, object] | None = None) -> str:

@@ -9,9 +9,10 @@ import numpy as np
 from tabiya.config.models.batch import Adjudication
 from tabiya.errors import TabiyaError
 from tabiya.experiments.adjudication import adjudicate
+from tabiya.experiments.generation.generator import Generator
 from tabiya.experiments.jobs import GenerationJob
 from tabiya.formats.training.games import NO_SCORE, ScoredGame, whole_score
-from tabiya.games import Board, Move, game_for
+from tabiya.games import Board, Move
 from tabiya.players.seat import Forfeit
 from tabiya.players.seating import Seating
 from tabiya.sessions.generation import GeneratedGame
@@ -20,25 +21,18 @@ from tabiya.sessions.records import Opening, PlayedMove
 _MOST_TRIES = 100
 
 
-class OutsideGenerator:
+class OutsideGenerator(Generator):
     """The games repeat as far as the program's searches do."""
 
     def __init__(self, job: GenerationJob, seating: Seating) -> None:
-        self._job, self._options, self._game = job, job.options, game_for(job.rules)
+        super().__init__(job)
         self._rules = replace(job.rules, adjudication=Adjudication(**dict(job.options.adjudication)))
         self._seat = seating.seat(job.player)
 
-    def play(self, is_cancelled: Callable[[], bool] = lambda: False) -> list[GeneratedGame] | None:
-        games = []
-        for number, opening in enumerate(self._job.openings, self._job.first):
-            if (game := self._play_one(number, opening, is_cancelled)) is None:
-                return None
-            games.append(game)
-        return games
-
-    def _play_one(self, number: int, opening: Opening, is_cancelled: Callable[[], bool]) -> GeneratedGame | None:
-        rng, game = random.Random(f"{self._job.seed}/generation/{number}"), self._game
-        board = opening.board(game)
+    def _play_one(
+        self, number: int, opening: Opening, rng: random.Random, is_cancelled: Callable[[], bool]
+    ) -> GeneratedGame | None:
+        game, board = self._game, opening.board(self._game)
         if self._options.random_plies:
             board = self._open_randomly(board, self._options.random_plies + number % 2, rng)
         scores, is_random = [NO_SCORE] * len(board.move_stack), [False] * len(board.move_stack)

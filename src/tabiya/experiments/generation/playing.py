@@ -8,9 +8,10 @@ import numpy as np
 from tabiya.engine.replaying import replay
 from tabiya.engine.selfplay import Ending, KernelGame
 from tabiya.errors import TabiyaError
+from tabiya.experiments.generation.generator import Generator
 from tabiya.experiments.jobs import GenerationJob
 from tabiya.formats.training.games import NO_MOVE, NO_SCORE, ScoredGame, ScoredGames, whole_score
-from tabiya.games import Board, game_for
+from tabiya.games import Board
 from tabiya.players.seating import Seating
 from tabiya.sessions.generation import RESCORED, GeneratedGame
 from tabiya.sessions.records import Opening
@@ -23,25 +24,21 @@ def _for_white(centipawns: float, turn: bool) -> int:
     return whole_score(centipawns if turn else -centipawns)
 
 
-class Generator:
+class KernelGenerator(Generator):
     def __init__(self, job: GenerationJob, seating: Seating) -> None:
-        self._job, self._options, self._game = job, job.options, game_for(job.rules)
+        super().__init__(job)
         self._engine = seating.own_seat(job.player).engine
         self._kernel = KernelGame(self._engine, self._engine, job.options.adjudication, books=False, timed=False)
 
     def play(self, is_cancelled: Callable[[], bool] = lambda: False) -> list[GeneratedGame] | None:
         if self._job.old_games is not None:
             return self._rescore(self._job.old_games)
-        games = []
-        for number, opening in enumerate(self._job.openings, self._job.first):
-            if (game := self._play_one(number, opening, is_cancelled)) is None:
-                return None
-            games.append(game)
-        return games
+        return super().play(is_cancelled)
 
-    def _play_one(self, number: int, opening: Opening, is_cancelled: Callable[[], bool]) -> GeneratedGame | None:
+    def _play_one(
+        self, number: int, opening: Opening, rng: random.Random, is_cancelled: Callable[[], bool]
+    ) -> GeneratedGame | None:
         kernel, options, board = self._kernel, self._options, opening.board(self._game)
-        rng = random.Random(f"{self._job.seed}/generation/{number}")
         self._engine.new_game()
         kernel.begin(board, self._job.rules.maximum_plies)
         kernel.seed(rng.getrandbits(63), options.random_moves)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from tabiya.experiments.generation.outside import OutsideGenerator
-from tabiya.experiments.generation.playing import Generator
+from tabiya.experiments.generation.playing import KernelGenerator
 from tabiya.experiments.jobs import AnyJob, Event, Job, Result
 from tabiya.experiments.referee import Referee
 from tabiya.players.seating import Seating
@@ -19,4 +19,4 @@ def perform(
     """None if it was cancelled."""
     if isinstance(job, Job):
         return Referee(job, seating, tell, patience).play(is_cancelled)
-    return (Generator if job.player.program is None else OutsideGenerator)(job, seating).play(is_cancelled)
+    return (KernelGenerator if job.player.program is None else OutsideGenerator)(job, seating).play(is_cancelled)
