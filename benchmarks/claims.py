@@ -1,4 +1,4 @@
-"""Runs the examples that test BishBosh's claims, and prints the tables of docs/claims.md.
+"""Runs the examples that test BishBosh's claims, and prints their tables for docs/bishbosh.md.
 
 python benchmarks/claims.py [--scale 10] [--sessions FOLDER] [claim-killers ...]
 """
@@ -50,7 +50,7 @@ def print_table(name: str, scale: float, folder: Path, workers: int | None) -> N
     efforts, search = efforts_by_pairing(path), config.search_options
     limit = search.time_control or f"depth {search.search_depth}"
     claim = (shipped_folder("config") / f"{name}.yaml").read_text(encoding="utf-8").splitlines()[0].partition(": ")[2]
-    print(f"## {claim[0].upper()}{claim[1:-1]}\n\n`tabiya run {name} --set batch.games={games}`, at {limit}.\n")
+    print(f"### {claim[0].upper()}{claim[1:-1]}\n\n`tabiya run {name} --set batch.games={games}`, at {limit}.\n")
     print("| Variant | Games | W-D-L | Elo against the base | Nodes, times the base's | Time, times the base's |")
     print("|---|--:|--:|--:|--:|--:|")
     for index, pairing in enumerate(summary.pairings):
