@@ -46,7 +46,7 @@ def switched(names, value=True):
 def test_each_switch_changes_the_search_and_counts_its_firings(switch):
     base = {"iterativeDeepening": True, "transpositions": True, "nullMove": switch == "adaptiveNullMove"}
     base |= {"lateMoveReductions": switch == "hindsight"}
-    base |= {"historyHeuristic": switch == "historyPruning", "searchDepth": 4}
+    base |= {"historyHeuristic": switch in ("historyPruning", "surpriseBonus"), "searchDepth": 4}
     engine = make_engine("classic", **base | switched([switch], EAGER.get(switch, True)))
     fens = FENS[:1] if switch == "nullMoveQuiescence" else FENS
     assert fingerprint(engine, fens=fens) != fingerprint(make_engine("classic", **base), fens=fens)
@@ -62,6 +62,7 @@ def test_searching_again_more_deeply_is_bounded_like_an_extension():
 
 def _everything_on():
     extras = ["extensions.recapture", "extensions.kingThreat", "extensions.pieceEvading"]
+    extras += ["pawnHistory", "evaluationHistory", "surpriseBonus", "reverseFutility.opponentWorsening"]
     options = switched(extras) | {"searchOptions.nodes": 12_000, "searchOptions.extensions.singular.minimumDepth": 3}
     return load_config(
         "strong", options | switched(["probCut"], EAGER["probCut"]) | switched(["historyPruning.thresholdPerPly"], 500)
@@ -111,6 +112,11 @@ def test_each_parameter_changes_the_search(parameter, usual_prints):
         ("staticExchangePruning.spareChecks", True, False),
         ("extensions.singular.multiCut", True, False),
         ("extensions.singular.doubleMargin", 0, None),
+        ("extensions.singular.shallowMargin", 0, None),
+        ("extensions.singular.shallowMargin", 0, 400),
+        ("reverseFutility.opponentWorsening", True, False),
+        ("nullMove.onlyAtCutNodes", True, False),
+        ("lateMoveReductions.teachContinuations", True, False),
         ("nullMoveQuiescence.depth", 1, 2),
         ("transpositions.megabytes", 1, 16),
     ],

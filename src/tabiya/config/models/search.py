@@ -107,6 +107,15 @@ class SearchOptions(Section):
     continuation_history: Switch[techniques.History] = Field(
         None, description="Sort quiet moves by their past success after the moves just played."
     )
+    pawn_history: Switch[techniques.History] = Field(
+        None, description="Sort quiet moves by their past success with the same pawns."
+    )
+    evaluation_history: Switch[techniques.EvaluationHistory] = Field(
+        None, description="Sort quiet moves by what they have done to the static evaluation."
+    )
+    surprise_bonus: Switch[techniques.SurpriseBonus] = Field(
+        None, description="The histories count a cutoff as a ply deeper where the evaluation did not foresee it."
+    )
     capture_history: Switch[techniques.History] = Field(None, description="Sort captures by their past success.")
     threat_ordering: Switch[techniques.ThreatOrdering] = Field(
         None, description="Sort quiet moves by the attacks that they leave and enter."

@@ -48,6 +48,20 @@ class History(Technique):
     maximum_change: int = _ranged(1900, 100, 8000, "The most that one cutoff adds or takes away.")
 
 
+class EvaluationHistory(Technique):
+    needs_evaluation = True
+
+    maximum_change: int = _ranged(900, 50, 8000, "The most that one move's history gains or loses.")
+    full_gain: Margin = _ranged(150, 10, 1000, "The change of the evaluation, in centipawns, that earns all of that.")
+    tempo: Margin = _ranged(25, 0, 200, "Centipawns that a move may lose, by giving up the turn, without blame.")
+
+
+class SurpriseBonus(Technique):
+    needs_evaluation = True
+
+    margin: Margin = _ranged(60, 0, 600, "A cutoff this many centipawns beyond beta counts as another ply deeper.")
+
+
 class ThreatOrdering(Technique):
     bonus: int = _ranged(10000, 0, 40000, "History added for leaving a lesser man's attack, or taken for entering it.")
 
@@ -90,6 +104,7 @@ class NullMoveQuiescence(Technique):
 class NullMove(Technique):
     reduction: int = _ranged(2, 1, 6, "Plies by which the search after a pass is shallower.")
     minimum_depth: int = _ranged(2, 1, 8, "The least remaining depth at which to pass.")
+    only_at_cut_nodes: bool = Field(False, description="Pass only where a cutoff is expected.")
 
 
 class AdaptiveNullMove(Technique):
@@ -108,6 +123,11 @@ class FutilityPruning(Technique):
     margin_per_ply: Margin = _ranged(90, 0, 500, "More centipawns for each ply of depth.")
 
 
+class OpponentWorsening(Technique):
+    threshold: Margin = _ranged(20, 0, 300, "Centipawns by which the opponent's evaluation must have fallen.")
+    margin: Margin = _ranged(20, 1, 300, "Centipawns taken from the margin.")
+
+
 class ReverseFutility(Technique):
     needs_evaluation = True
 
@@ -115,6 +135,9 @@ class ReverseFutility(Technique):
     margin_per_ply: Margin = _ranged(70, 10, 400, "Centipawns above beta, for each ply of depth, that end the node.")
     improving_margin: Margin = _ranged(
         60, 0, 300, "Centipawns fewer where the evaluation has risen since the last move."
+    )
+    opponent_worsening: Switch[OpponentWorsening] = Field(
+        None, description="A smaller margin where the opponent's move has lowered its own evaluation."
     )
 
 
@@ -156,6 +179,9 @@ class LateMoveReductions(Technique):
     history_relief: int = _ranged(100, 0, 300, "Hundredths of a ply fewer for each 8,192 of the move's history.")
     deeper_margin: Margin = _ranged(50, 0, 400, "A reduced move that beats the best by this is searched a ply deeper.")
     shallower_margin: Margin = _ranged(8, 0, 100, "One that beats it by less than this is searched a ply less deeply.")
+    teach_continuations: bool = Field(
+        False, description="Reward or penalise a move in `continuationHistory` by how its second search ends."
+    )
 
 
 class LateMovePruning(Technique):
@@ -198,6 +224,12 @@ class Singular(Technique):
     margin_per_ply: Margin = _ranged(0, 0, 20, "More centipawns for each ply of depth.")
     double_margin: Margin | None = Field(
         None, ge=0, le=400, description="Extend by two plies where the others are worse by this much more."
+    )
+    shallow_margin: Margin | None = Field(
+        None,
+        ge=0,
+        le=400,
+        description="Below `minimumDepth`, extend a move that once cut off, if the evaluation is this far below alpha.",
     )
     multi_cut: bool = Field(False, description="End the node, or reduce the move, where another move is good too.")
 

@@ -117,6 +117,17 @@ def may_be_singular(search: Search, node: Node) -> bool:
     return is_trusted and not is_mate_score(node.table_score) and may_extend(search, node)
 
 
+@inlined
+def extend_shallow_table_move(search: Search, node: Node) -> None:
+    """Too near the horizon for a test, a move counts as singular if it once cut off in a position that looks bad."""
+    options = search.settings.extensions.singular
+    if not options.on or options.shallow_margin == ABSENT or node.depth >= options.minimum_depth or node.excluded:
+        return
+    looks_bad = UNKNOWN < node.evaluation <= node.alpha - options.shallow_margin
+    if looks_bad and node.table_move and node.table_bound == LOWER and may_extend(search, node):
+        node.singularity = 1
+
+
 @compiled
 def _restores_balance(search: Search, node: Node, move: int) -> bool:
     position, values = position_of(node), search.tables.piece_values

@@ -1,9 +1,9 @@
-"""What cutoffs teach about moves: killers, and the plain, continuation and capture histories."""
+"""What the search learns about moves: killers, and the plain, continuation, pawn and capture histories."""
 
 from tabiya.kernel.rules import SQUARES, Position, is_attacked, is_noisy, origin, piece_at, target, victim
 from tabiya.kernel.search.events import declare_event
 from tabiya.kernel.search.settings import ABSENT, History
-from tabiya.kernel.search.state import Node, Search, position_of
+from tabiya.kernel.search.state import PAWN_STRUCTURES, UNKNOWN, Node, Search, position_of
 from tabiya.kernel.toolchain.jit import compiled, inlined
 from tabiya.kernel.toolchain.primitives import divide, step
 
@@ -11,6 +11,9 @@ _KILLER = declare_event("retireKillerMovesAfter", "count")
 _PLY_KILLER = declare_event("plyKillers", "count")
 _HISTORY = declare_event("historyHeuristic", "count")
 _CONTINUATION_HISTORY = declare_event("continuationHistory", "count")
+_PAWN_HISTORY = declare_event("pawnHistory", "count")
+_EVALUATION_HISTORY = declare_event("evaluationHistory", "count")
+_SURPRISE = declare_event("surpriseBonus", "count")
 _CAPTURE_HISTORY = declare_event("captureHistory", "count")
 
 HISTORY_LIMIT = 16384
@@ -46,6 +49,9 @@ def quiet_history(search: Search, node: Node, move: int) -> int:
         index = arrival(position, move)
         score += experience.continuations[node.arrival, index] + experience.continuations[step(node, -1).arrival, index]
         score += experience.continuations[step(node, -3).arrival, index] >> 1
+    if search.settings.pawn_history.on:
+        score += experience.by_pawns[position.structure_key & PAWN_STRUCTURES - 1, arrival(position, move)]
+        score -= score >> 3  # Keeps the sum on the scale that the margins of pruning expect.
     return score
 
 
@@ -82,6 +88,26 @@ def _nudge_continuation(search: Search, earlier: int, index: int, change: int) -
         )
 
 
+@inlined
+def _nudge_history(search: Search, node: Node, move: int, change: int) -> None:
+    history, page, start, end = search.experience.history, _history_page(node, move), origin(move), target(move)
+    history[page, start, end] = _nudged(history[page, start, end], change)
+
+
+@compiled
+def learn_continuations(search: Search, node: Node, move: int, depth: int, succeeded: bool) -> None:
+    """For a quiet move."""
+    if search.settings.continuation_history.on:
+        search.counters[_CONTINUATION_HISTORY] += 1
+        change, index = (
+            _change(search.settings.continuation_history, depth, succeeded),
+            arrival(position_of(node), move),
+        )
+        _nudge_continuation(search, node.arrival, index, change)
+        _nudge_continuation(search, step(node, -1).arrival, index, change)
+        _nudge_continuation(search, step(node, -3).arrival, index, divide(change, 2))
+
+
 @compiled
 def learn_move(search: Search, node: Node, move: int, depth: int, succeeded: bool) -> None:
     position, settings, experience = position_of(node), search.settings, search.experience
@@ -94,15 +120,36 @@ def learn_move(search: Search, node: Node, move: int, depth: int, succeeded: boo
         return
     if settings.history_heuristic.on:
         search.counters[_HISTORY] += 1
-        change, start, end = _change(settings.history_heuristic, depth, succeeded), origin(move), target(move)
-        page = _history_page(node, move)
-        experience.history[page, start, end] = _nudged(experience.history[page, start, end], change)
-    if settings.continuation_history.on:
-        search.counters[_CONTINUATION_HISTORY] += 1
-        change = _change(settings.continuation_history, depth, succeeded)
-        _nudge_continuation(search, node.arrival, index, change)
-        _nudge_continuation(search, step(node, -1).arrival, index, change)
-        _nudge_continuation(search, step(node, -3).arrival, index, divide(change, 2))
+        _nudge_history(search, node, move, _change(settings.history_heuristic, depth, succeeded))
+    if settings.pawn_history.on:
+        search.counters[_PAWN_HISTORY] += 1
+        change, pawns = _change(settings.pawn_history, depth, succeeded), position.structure_key & PAWN_STRUCTURES - 1
+        experience.by_pawns[pawns, index] = _nudged(experience.by_pawns[pawns, index], change)
+    learn_continuations(search, node, move, depth, succeeded)
+
+
+@inlined
+def learn_from_evaluation(search: Search, node: Node) -> None:
+    """Credits the quiet move that led here with what it did to the static evaluation."""
+    options, parent, position = search.settings.evaluation_history, step(node, -1), position_of(node)
+    if not options.on or not node.arrival or node.excluded or is_noisy(position_of(parent), position.move):
+        return
+    if node.evaluation != UNKNOWN and parent.evaluation != UNKNOWN:
+        search.counters[_EVALUATION_HISTORY] += 1
+        full_gain = max(options.full_gain, 1)
+        gain = max(-full_gain, min(full_gain, options.tempo - node.evaluation - parent.evaluation))
+        _nudge_history(search, parent, position.move, divide(gain * options.maximum_change, full_gain))
+
+
+@inlined
+def _surprise(search: Search, node: Node) -> int:
+    """Plies to add to a cutoff's depth, since one that the evaluation did not foresee teaches more."""
+    options = search.settings.surprise_bonus
+    if not options.on:
+        return 0
+    plies = int(UNKNOWN < node.evaluation < node.beta) + int(node.best_score > node.beta + options.margin)
+    search.counters[_SURPRISE] += plies > 0
+    return plies
 
 
 @inlined
@@ -123,13 +170,13 @@ def _record_killer(search: Search, node: Node, move: int) -> None:
 def learn_from_cutoff(search: Search, node: Node) -> None:
     """Rewards the move that cut off, and penalises those tried before it. A noisy cutoff penalises no quiet move."""
     position = position_of(node)
-    is_quiet = not is_noisy(position, node.best_move)
+    is_quiet, depth = not is_noisy(position, node.best_move), node.depth + _surprise(search, node)
     if is_quiet:
         _record_killer(search, node, node.best_move)
-    learn_move(search, node, node.best_move, node.depth, True)
+    learn_move(search, node, node.best_move, depth, True)
     for index in range(node.failure_count):
         if is_quiet or is_noisy(position, node.failures[index]):
-            learn_move(search, node, node.failures[index], node.depth, False)
+            learn_move(search, node, node.failures[index], depth, False)
 
 
 @inlined

@@ -1,7 +1,7 @@
 """The search of one position, as a list of steps."""
 
 from tabiya.kernel.model import NO_MOVE
-from tabiya.kernel.rules import in_check
+from tabiya.kernel.rules import in_check, is_noisy
 from tabiya.kernel.search.beal import search_horizon
 from tabiya.kernel.search.control import MAXIMUM_PLY
 from tabiya.kernel.search.custom_rules import custom_ending, custom_extension, custom_skip
@@ -14,10 +14,17 @@ from tabiya.kernel.search.extensions import (
     examine_table_move,
     extend_forced_node,
     extend_node,
+    extend_shallow_table_move,
     may_be_singular,
     move_extension,
 )
-from tabiya.kernel.search.histories import learn_from_cutoff, learn_from_failure, move_history
+from tabiya.kernel.search.histories import (
+    learn_continuations,
+    learn_from_cutoff,
+    learn_from_evaluation,
+    learn_from_failure,
+    move_history,
+)
 from tabiya.kernel.search.move_pruning import late_move_reduction, second_look, skips_move
 from tabiya.kernel.search.node_pruning import mate_distance, prune_node, reduce_unknown_node, review_reduction
 from tabiya.kernel.search.picker import count_saved_generation, next_move, start_picking
@@ -69,6 +76,9 @@ def _search_late_move(search: Search, node: Node, child: Node, move: int, depth:
         depth, child.extended = depth + change, child.extended + max(change, 0)
         child.expects_cutoff, child.reduced = not node.expects_cutoff, 0
     score = -search_node(search, child, -beta, -alpha, depth)
+    is_lesson = reduction > 0 and search.settings.late_move_reductions.teach_continuations and not search.stopped
+    if is_lesson and not is_noisy(position_of(node), move):
+        learn_continuations(search, node, move, max(depth, 1), score > alpha)
     if score > alpha and beta < node.beta and (score < node.beta or node.ply == 0):
         note(search, node, _WIDENED_WINDOW, move, 0)
         child.is_principal, child.expects_cutoff = node.is_principal, False
@@ -169,6 +179,7 @@ def _settle_early(search: Search, node: Node) -> int:
     if node.table_move:
         prefetch_child(search, node, node.table_move)
     assess(search, node)
+    learn_from_evaluation(search, node)
     review_reduction(search, node)
     if (score := custom_ending(search, node)) != UNKNOWN:
         return score
@@ -176,6 +187,7 @@ def _settle_early(search: Search, node: Node) -> int:
         return score
     reduce_unknown_node(search, node)
     extend_forced_node(search, node)
+    extend_shallow_table_move(search, node)
     return examine_table_move(search, node) if may_be_singular(search, node) else UNKNOWN
 
 

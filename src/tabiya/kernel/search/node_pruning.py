@@ -52,6 +52,8 @@ def _reverse_futility(search: Search, node: Node) -> int:
     if not options.on or node.depth > options.maximum_depth:
         return UNKNOWN
     margin = options.margin_per_ply * node.depth - (options.improving_margin if node.improving else 0)
+    worsening, before = options.opponent_worsening, step(node, -1).evaluation
+    margin -= worsening.margin if before != UNKNOWN and node.evaluation + before > worsening.threshold else 0
     if node.estimate - max(margin, 0) < node.beta:
         return UNKNOWN
     return settle(search, node, _REVERSE_FUTILITY, (node.estimate + node.beta) >> 1)
@@ -74,6 +76,8 @@ def _razoring(search: Search, node: Node) -> int:
 def _null_move(search: Search, node: Node) -> int:
     options, adaptive = search.settings.null_move, search.settings.adaptive_null_move
     if not options.on or node.depth < options.minimum_depth or not node.arrival or not can_pass(position_of(node)):
+        return UNKNOWN
+    if options.only_at_cut_nodes and not node.expects_cutoff:
         return UNKNOWN
     reduction = options.reduction
     if adaptive.on:

@@ -28,6 +28,7 @@ ANCESTORS = 4
 """Empty nodes before the root, so that any node can read its ancestors this far up without a test."""
 PIECE_SQUARES = PIECE_CODES * SQUARES
 CORRECTIONS = 1 << 13
+PAWN_STRUCTURES = 1 << 9
 REMEMBERED_MOVES = 32
 
 
@@ -119,6 +120,7 @@ class Experience(Record):
     history: Annotated[Cells[I16], 8, SQUARES, SQUARES]
     """By page, origin and target. The page is the side and, with ``threatOrdering``, which of the two are attacked."""
     continuations: Annotated[Cells[I16], PIECE_SQUARES, PIECE_SQUARES]
+    by_pawns: Annotated[Cells[I16], PAWN_STRUCTURES, PIECE_SQUARES]
     captures: Annotated[Cells[I16], PIECE_SQUARES, 8]
     corrections: Annotated[Cells[Correction], 4, CORRECTIONS]
     killers: Annotated[Cells[Killer], PIECE_SQUARES, SQUARES]
