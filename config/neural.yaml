@@ -1,7 +1,21 @@
-# Tabiya's best at chess: strong, with a network that make-neural.yaml trained on its own games.
+# Tabiya's best at chess: strong, with a network that it learnt from its own games, and a search to suit it.
 extends: strong
 name: neural
 
 evaluationOptions:
   criteriaWeights: {network: 1}
-  network: {filePath: neural-2.network}
+  network: {filePath: neural-3.network}
+
+searchOptions:
+  pawnHistory: true
+  evaluationHistory: true
+  surpriseBonus: true
+  nullMove: {onlyAtCutNodes: true}
+  reverseFutility: {opponentWorsening: true}
+  razoring: {marginPerPly: 190}
+  futilityPruning: {marginPerPly: 80}
+  lateMovePruning: {base: 5, growth: 135}
+  staticExchangePruning: {quietMargin: 30, captureMargin: 125}
+  lateMoveReductions: {base: 105, growth: 44, teachContinuations: true}
+  extensions:
+    singular: {shallowMargin: 25}

@@ -7,7 +7,7 @@ SIGNATURES = {
     "strong": 1534830,
     "abyss": 3103410,
     "xiangqi": 1684180,
-    "neural": 1713175,
+    "neural": 1535975,
     "xiangqi-neural": 1646018,
 }
 """What `tabiya bench PRESET` counts. A change to the search or the evaluation changes these; nothing else may."""
