@@ -11,10 +11,11 @@ searchOptions:
   evaluationHistory: true
   surpriseBonus: true
   nullMove: {onlyAtCutNodes: true}
-  reverseFutility: {opponentWorsening: true}
-  razoring: {marginPerPly: 190}
-  futilityPruning: {marginPerPly: 80}
-  lateMovePruning: {base: 5, growth: 135}
+  aspirationWindows: {window: 21}
+  reverseFutility: {marginPerPly: 105, opponentWorsening: true}
+  razoring: {marginPerPly: 308}
+  futilityPruning: {margin: 10, marginPerPly: 80}
+  lateMovePruning: {base: 5, growth: 182}
   staticExchangePruning: {quietMargin: 30, captureMargin: 125}
   lateMoveReductions: {base: 105, growth: 44, teachContinuations: true}
   extensions:
