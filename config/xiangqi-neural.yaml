@@ -1,7 +1,26 @@
-# Tabiya's best at xiangqi: xiangqi, with a network that make-xiangqi-neural.yaml trained on its own games.
+# Tabiya's best at xiangqi: xiangqi, with a network that make-xiangqi-neural-2.yaml trained, and a search to suit it.
 extends: xiangqi
 name: xiangqi-neural
 
 evaluationOptions:
   criteriaWeights: {network: 1}
-  network: {filePath: xiangqi-neural-1.network}
+  network: {filePath: xiangqi-neural-2.network}
+
+searchOptions:
+  pawnHistory: true
+  evaluationHistory: true
+  surpriseBonus: true
+  quiescence: {spareChecks: true}
+  nullMove: {onlyAtCutNodes: true}
+  reverseFutility: {opponentWorsening: true}
+  lateMovePruning: {base: 5, growth: 135, spareChecks: true}
+  historyPruning: {spareChecks: true}
+  staticExchangePruning: {spareChecks: true}
+  lateMoveReductions: {teachContinuations: true}
+  extensions:
+    singular: {shallowMargin: 25}
+
+ioOptions:
+  maximumPGNNames: 3
+  pgnOptions:
+    - {databaseFilePath: xiangqi.pgn, identificationTags: [Opening, Variation]}

@@ -23,7 +23,7 @@ def test_repetitions_get_the_agreed_verdict():
         assert core.library.game_standing(core.address) == expected, name
 
 
-@pytest.mark.parametrize("preset", ["xiangqi", "abyss"])
+@pytest.mark.parametrize("preset", ["xiangqi", "xiangqi-neural", "abyss"])
 def test_every_mate_is_found_with_its_key(preset):
     engine = Engine(tabiya.load_config(preset, {"searchOptions.transpositions.megabytes": 4}))
     records = list(scan_epd(public_data("xiangqi/mates.epd"), GAME))

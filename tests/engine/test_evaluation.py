@@ -135,8 +135,9 @@ def test_meaningless_evaluations_are_refused(overrides, message):
 
 
 @pytest.mark.parametrize("men", ["KQ6", "KR6", "KBB5"])
-def test_strong_mates_a_bare_king(men):
-    engine, board = make_engine("strong", nodes=15_000), chess.Board(f"8/8/8/4k3/8/8/8/{men} w - - 0 1")
+@pytest.mark.parametrize("preset", ["strong", "neural"])
+def test_a_bare_king_is_mated(preset, men):
+    engine, board = make_engine(preset, nodes=15_000), chess.Board(f"8/8/8/4k3/8/8/8/{men} w - - 0 1")
     while not engine.game.outcome(board, engine.config.draw_rules):
         board.push(engine.search(board).move)
     assert board.is_checkmate()
