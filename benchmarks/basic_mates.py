@@ -1,13 +1,17 @@
-"""Whether `strong` wins the four basic mates within fifty moves, from seeded random positions.
+"""Whether a preset wins the basic mates before the move count draws, from seeded random positions.
 
-    python benchmarks/basic_mates.py [--positions 20] [--nodes 100000] [--syzygy FOLDER]
+    python benchmarks/basic_mates.py [--config strong] [--positions 20] [--nodes 100000] [--syzygy FOLDER ...]
 
-The defence is Stockfish's, at the same number of nodes; where the Syzygy folder holds the ending, it is perfect.
+In chess the defence is Stockfish's, at the same number of nodes, or perfect where the Syzygy folder holds the ending.
+In xiangqi it is that of the `xiangqi` preset.
 """
 
 import argparse
 import random
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from itertools import islice
 
 import chess
 import chess.engine
@@ -15,11 +19,23 @@ import chess.syzygy
 import peers
 
 import tabiya
+from tabiya.games import Board, Move, get_game
 
-ENDINGS = ("Q", "R", "BB", "BN")
+CHESS_ENDINGS = ("Q", "R", "BB", "BN")
+XIANGQI_ENDINGS = ("P", "N", "CA", "Raa", "Rbb")
+"""The men besides the kings, as in a FEN."""
+XIANGQI_POINTS = {
+    "K": [3, 4, 5, 12, 13, 14, 21, 22, 23],
+    "k": [66, 67, 68, 75, 76, 77, 84, 85, 86],
+    "A": [3, 5, 13, 21, 23],
+    "a": [66, 68, 76, 84, 86],
+    "b": [47, 51, 63, 67, 71, 83, 87],
+    "P": range(45, 63),  # Over the river, and not so far that it cannot win.
+}
+Defence = Callable[[Board], Move]
 
 
-def won_positions(men: str, generator: random.Random) -> Iterator[chess.Board]:
+def chess_positions(men: str, generator: random.Random) -> Iterator[chess.Board]:
     """White is to move, Black attacks none of its pieces, and two bishops are on different colours."""
     while True:
         board, symbols = chess.Board.empty(), "Kk" + men
@@ -28,6 +44,21 @@ def won_positions(men: str, generator: random.Random) -> Iterator[chess.Board]:
         is_safe = not board.attacks_mask(board.king(chess.BLACK)) & board.occupied_co[chess.WHITE]
         if board.is_valid() and is_safe and not board.is_insufficient_material():
             yield board
+
+
+def xiangqi_positions(men: str, generator: random.Random) -> Iterator[Board]:
+    """Red is to move, and Black attacks none of its men."""
+    game = get_game("xiangqi")
+    while True:
+        placed = {generator.choice(XIANGQI_POINTS.get(man, range(90))): man for man in "Kk" + men}
+        ranks = "/".join("".join(placed.get(9 * rank + file, "1") for file in range(9)) for rank in range(9, -1, -1))
+        if len(placed) == 2 + len(men):
+            try:
+                board = game.board(re.sub("1+", lambda run: str(len(run[0])), ranks) + " w")
+            except tabiya.InputError:
+                continue  # The kings face each other, or Black is in check.
+            if not any(game.attackers(board, False, point) for point, man in placed.items() if man.isupper()):
+                yield board
 
 
 def longest_defence(board: chess.Board, tables: chess.syzygy.Tablebase) -> chess.Move:
@@ -39,33 +70,47 @@ def longest_defence(board: chess.Board, tables: chess.syzygy.Tablebase) -> chess
     return max(board.legal_moves, key=distance)
 
 
+def chess_defence(options: argparse.Namespace, stack: ExitStack) -> Defence:
+    tables = stack.enter_context(chess.syzygy.Tablebase())
+    for folder in options.syzygy:
+        tables.add_directory(folder)
+    stockfish = stack.enter_context(chess.engine.SimpleEngine.popen_uci(peers.find("stockfish")))
+
+    def defend(board: chess.Board) -> chess.Move:
+        if tables.get_dtz(board) is not None:
+            return longest_defence(board, tables)
+        return stockfish.play(board, chess.engine.Limit(nodes=options.nodes)).move
+
+    return defend
+
+
+def xiangqi_defence(options: argparse.Namespace) -> Defence:
+    defender = tabiya.Engine(tabiya.load_config("xiangqi", {"searchOptions.nodes": options.nodes}))
+    return lambda board: defender.search(board).move
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--positions", type=int, default=20)
     parser.add_argument("--nodes", type=int, default=100_000)
-    parser.add_argument("--syzygy")
+    parser.add_argument("--syzygy", nargs="+", default=[])
     parser.add_argument("--config", default="strong")
     options = parser.parse_args()
     engine = tabiya.Engine(tabiya.load_config(options.config, {"searchOptions.nodes": options.nodes}))
-    tables = chess.syzygy.open_tablebase(options.syzygy) if options.syzygy else chess.syzygy.Tablebase()
-    with tables, chess.engine.SimpleEngine.popen_uci(peers.find("stockfish")) as stockfish:
-        for men in ENDINGS:
+    with ExitStack() as stack:
+        if engine.game.name == "chess":
+            endings, starts, defend = CHESS_ENDINGS, chess_positions, chess_defence(options, stack)
+        else:
+            endings, starts, defend = XIANGQI_ENDINGS, xiangqi_positions, xiangqi_defence(options)
+        for men in endings:
             lengths = []
-            for _, board in zip(range(options.positions), won_positions(men, random.Random(1)), strict=False):
+            for board in islice(starts(men, random.Random(1)), options.positions):
                 engine.new_game()
-                is_tabled = tables.get_dtz(board) is not None
-                while not engine.game.outcome(board, engine.config.draw_rules):
-                    if board.turn == chess.WHITE:
-                        board.push(engine.search(board).move)
-                    elif is_tabled:
-                        board.push(longest_defence(board, tables))
-                    else:
-                        board.push(stockfish.play(board, chess.engine.Limit(nodes=options.nodes)).move)
-                if board.is_checkmate():
+                while not (outcome := engine.game.outcome(board, engine.config.draw_rules)):
+                    board.push(engine.search(board).move if board.turn else defend(board))
+                if outcome.winner:
                     lengths.append(board.fullmove_number)
-            defence = "Syzygy" if is_tabled else "Stockfish"
-            print(f"K{men} against {defence}: {len(lengths)} of {options.positions} won, the longest in", end=" ")
-            print(max(lengths, default=0), "moves", flush=True)
+            print(f"{men}: {len(lengths)} of {options.positions} won, the longest in {max(lengths, default=0)} moves")
 
 
 if __name__ == "__main__":

@@ -1,40 +1,47 @@
-"""Checks every move of an opening database with Stockfish. Exits with 1 if any is a blunder.
+"""Checks every move of an opening database with an engine. Exits with 1 if any is a blunder.
+
+In chess that is Stockfish. In xiangqi it is `xiangqi-neural`, which is far stronger than any engine in Debian.
 
 A move is a blunder if it loses over 100 centipawns against the engine's choice, or leaves either side over 150 ahead.
 A quick search of every position finds the suspects, and searches 20 and then 200 times as long judge them.
 """
 
 import argparse
-import os
-import shutil
 import sys
 from pathlib import Path
 
-import chess
-import chess.engine
+import peers
 
+import tabiya
 from tabiya.files import shipped_folder
 from tabiya.formats.pgn import read_games
-from tabiya.games import get_game
+from tabiya.games import Board, Game, Move
+from tabiya.players.searchers import Searcher, open_searcher
 
-MOST_LOSS, MOST_LEAD = 100, 150
+MOST_LOSS, MOST_LEAD, MATE = 100, 150, 10_000
 STAGES = ((1, 0.7), (20, 1.0), (200, 1.0))
 """The length of each search, and the share of the limits within which it clears a move."""
+BOOKS = {"chess": "openings.pgn", "xiangqi": "xiangqi.pgn"}
+
+
+def placement(board: Board) -> str:
+    """The FEN without its move counts."""
+    return board.fen().rsplit(" ", 2)[0]
 
 
 class Referee:
-    def __init__(self, engine: chess.engine.SimpleEngine) -> None:
-        self._engine = engine
-        self._scores: dict[tuple[str, int], int] = {}
+    def __init__(self, searcher: Searcher) -> None:
+        self._searcher = searcher
+        self._scores: dict[tuple[str, int], float] = {}
 
-    def score(self, board: chess.Board, nodes: int) -> int:
-        key = board.epd(), nodes
+    def score(self, board: Board, nodes: int) -> float:
+        key = placement(board), nodes
         if key not in self._scores:
-            analysis = self._engine.analyse(board, chess.engine.Limit(nodes=nodes))
-            self._scores[key] = analysis["score"].relative.score(mate_score=10_000)
+            result = self._searcher.start(board, tabiya.Limits(nodes=nodes)).finish()
+            self._scores[key] = (result.centipawns or 0) if result.mate is None else MATE if result.mate > 0 else -MATE
         return self._scores[key]
 
-    def judge(self, board: chess.Board, move: chess.Move, nodes: int) -> tuple[int, int]:
+    def judge(self, board: Board, move: Move, nodes: int) -> tuple[float, float]:
         """What the move loses, and the mover's score after it."""
         after = board.copy()
         after.push(move)
@@ -42,37 +49,38 @@ class Referee:
         return self.score(board, nodes) - score, score
 
 
-def distinct_moves(path: Path) -> list[tuple[int, chess.Board, chess.Move]]:
+def distinct_moves(path: Path, rules: Game) -> list[tuple[int, Board, Move]]:
     moves = {}
-    for game in read_games(path, get_game("chess"), strict=True):
-        board = chess.Board(game.board.root().fen())
+    for game in read_games(path, rules, strict=True):
+        board = game.board.root()
         for move in game.board.move_stack:
-            moves.setdefault((board.epd(), move), (game.line, board.copy(stack=False), move))
+            moves.setdefault((placement(board), move), (game.line, board.copy(), move))
             board.push(move)
     return list(moves.values())
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("file", nargs="?", type=Path, default=shipped_folder("pgn") / "openings.pgn")
+    parser.add_argument("file", nargs="?", type=Path, help="the game's shipped book if absent")
+    parser.add_argument("--game", choices=list(BOOKS), default="chess")
     parser.add_argument("--nodes", type=int, default=12_000, help="of the quick search")
     parser.add_argument("--quick", action="store_true", help="check only the first 20 moves")
     options = parser.parse_args()
-    stockfish = shutil.which("stockfish", path=os.environ.get("PATH", "") + os.pathsep + "/usr/games")
-    if not stockfish:
-        sys.exit("Stockfish is not installed")
-    moves, blunders = distinct_moves(options.file)[: 20 if options.quick else None], 0
-    with chess.engine.SimpleEngine.popen_uci(stockfish) as engine:
-        referee = Referee(engine)
-        for line, board, move in moves:
-            for length, share in STAGES:
-                loss, score = referee.judge(board, move, length * options.nodes)
-                if loss <= share * MOST_LOSS and abs(score) <= share * MOST_LEAD:
-                    break
-            else:
-                blunders += 1
-                print(f"line {line}: {board.variation_san([move])} loses {loss} and leaves {score}", flush=True)
-        print(f"{engine.id['name']}: {len(moves):,} distinct moves, {blunders} blunders")
+    if options.game == "chess":
+        searcher = open_searcher(tabiya.load_config("strong", {"engine.command": [peers.find("stockfish")]}))
+    else:
+        searcher = open_searcher(tabiya.load_config("xiangqi-neural"))
+    moves = distinct_moves(options.file or shipped_folder("pgn") / BOOKS[options.game], searcher.game)
+    moves, referee, blunders = moves[: 20 if options.quick else None], Referee(searcher), 0
+    for line, board, move in moves:
+        for length, share in STAGES:
+            loss, score = referee.judge(board, move, length * options.nodes)
+            if loss <= share * MOST_LOSS and abs(score) <= share * MOST_LEAD:
+                break
+        else:
+            blunders += 1
+            print(f"line {line}, move {board.fullmove_number}: {move.uci()} loses {loss:.0f} and leaves {score:.0f}")
+    print(f"{len(moves):,} distinct moves, {blunders} blunders")
     return 1 if blunders else 0
 
 

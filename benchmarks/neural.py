@@ -1,8 +1,8 @@
-"""Networks: what `tune-neural` gains and costs, the speed of play and of training, and the shipped networks' strength.
+"""Networks: what `tune-neural` gains and costs, and the speed of play and of training.
 
-    python benchmarks/neural.py [tune] [speed] [training] [memory] [clock] [--keep FOLDER] [--openings FILE]
+    python benchmarks/neural.py [tune] [speed] [training] [memory] [--keep FOLDER]
 
-`tune`, `memory` and `clock` take minutes. Run all but `memory` on a quiet machine.
+`tune` and `memory` take minutes. Run all but `memory` on a quiet machine.
 """
 
 import argparse
@@ -31,27 +31,15 @@ WIDTH = 128
 CHESS = get_game("chess")
 
 
-def match(folder: Path, name: str, player: object, base: str, games: int, keys: dict[str, object]) -> None:
-    players = {"network": {"extends": str(player)}, base: {}}
-    batch = {"games": games, "players": players, "adjudication": {"resign": True, "draw": True}}
-    config = tabiya.load_config(base, {"randomSeed": 1, "maximumPlies": 400, "batch": batch} | keys)
-    summary = tabiya.run(config, folder / f"{name}.tabiya")
-    [score] = summary.pairings
-    print(f"{name}: +{score.wins} ={score.draws} -{score.losses}, {score.estimate.describe()}", *summary.warnings)
-
-
-def tune(folder: Path, _: argparse.Namespace) -> None:
+def tune(folder: Path) -> None:
     output, session = folder / "tuned.yaml", folder / "tune-neural.tabiya"
     usage = measure("tune", "tune-neural", "--output", output, "--session", session)
     print(f"tune-neural: {usage.seconds:.0f} s, {usage.cpu_seconds:.0f} CPU s; {output.read_text().splitlines()[1]}")
-    match(folder, "at-2000-nodes", output, "strong", 600, {"searchOptions.nodes": 2000})
-
-
-def clock(folder: Path, options: argparse.Namespace) -> None:
-    limit = {"searchOptions.timeControl": options.clock}
-    book = {"batch.openings.file": options.openings} if options.openings else {}
-    match(folder, "neural", "neural", "strong", options.games, limit | book)
-    match(folder, "xiangqi-neural", "xiangqi-neural", "xiangqi", options.games, limit)
+    players = {"network": {"extends": str(output)}, "strong": {}}
+    batch = {"games": 600, "players": players, "adjudication": {"resign": True, "draw": True}}
+    keys = {"randomSeed": 1, "maximumPlies": 400, "searchOptions.nodes": 2000, "batch": batch}
+    [score] = tabiya.run(tabiya.load_config("strong", keys), folder / "at-2000-nodes.tabiya").pairings
+    print(f"at 2,000 nodes: +{score.wins} ={score.draws} -{score.losses}, {score.estimate.describe()}")
 
 
 def _samples(folder: Path, positions: int, **neural: object) -> tuple[tabiya.Config, Samples]:
@@ -75,19 +63,19 @@ def _train(config: tabiya.Config, samples: Samples) -> tuple[Network, float]:
     return training.learner.quantised(), time.perf_counter() - began
 
 
-def training(folder: Path, _: argparse.Namespace) -> None:
+def training(folder: Path) -> None:
     config, samples = _samples(folder, 3_000_000, epochs=3)
     print(f"training at {WIDTH} wide: {3 * len(samples.training) / _train(config, samples)[1]:,.0f} positions a second")
 
 
-def memory(folder: Path, _: argparse.Namespace) -> None:
+def memory(folder: Path) -> None:
     config, samples = _samples(folder, 100_000_000, epochs=1)
     _train(config, samples)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
     print(f"reading {len(samples.packed):,} quiet positions and training on them: peak {peak:.2f} GB")
 
 
-def speed(folder: Path, _: argparse.Namespace) -> None:
+def speed(folder: Path) -> None:
     """Trained networks, since random weights would grow another kind of tree."""
     strong = tabiya.load_config("strong")
     weights = dict.fromkeys(strong.evaluation_options.criteria_weights.model_dump(), 0)
@@ -109,17 +97,14 @@ def speed(folder: Path, _: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (tune, speed, training, memory, clock)}
+    parts = {part.__name__: part for part in (tune, speed, training, memory)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="+", choices=parts)
     parser.add_argument("--keep", metavar="FOLDER", type=Path, help="keep the sessions here, and go on with them")
-    parser.add_argument("--openings", metavar="FILE", help="a balanced chess book, for clock")
-    parser.add_argument("--clock", default="1+0.01")
-    parser.add_argument("--games", type=int, default=200)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         for name in options.parts:
-            parts[name](options.keep or Path(folder), options)
+            parts[name](options.keep or Path(folder))
 
 
 if __name__ == "__main__":

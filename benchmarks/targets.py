@@ -1,4 +1,4 @@
-"""Chess beside Debian's engines, in one run: speed, start-up and strength. Run it on a quiet machine.
+"""Tabiya beside Debian's engines, in one run: speed, start-up and strength. Run it on a quiet machine.
 
     python benchmarks/targets.py [PART ...] [--games 200] [--clock 4+0.04] [--openings FILE] [--keep FOLDER]
 
@@ -32,8 +32,18 @@ SECONDS = 1.5
 OPPONENTS: dict[str, dict[str, Any]] = {
     "glaurung": {"command": "glaurung", "options": {"Threads": 1, "OwnBook": False, "Hash": 16}},
     "ethereal": {"command": "ethereal-chess", "options": {"Threads": 1, "Hash": 16}},
+    "stockfish": {"command": "stockfish", "options": {"Threads": 1, "Hash": 16}},
+    "strong": {"extends": "strong"},
+    "xiangqi": {"extends": "xiangqi"},
     "threads": {"searchOptions": {"threads": 1}},
 }
+CHALLENGERS = {"stockfish": "neural", "strong": "neural", "xiangqi": "xiangqi-neural"}
+"""The preset that meets each opponent, where that is not `strong`."""
+SPEED_PEERS = (
+    ("classic", "stockfish", {"Use NNUE": "false"}),
+    ("strong", "ethereal-chess", {}),
+    ("neural", "stockfish", {}),
+)
 
 
 def own_search(preset: str, fen: str, threads: int = 1) -> tuple[int, float]:
@@ -55,7 +65,7 @@ def speed() -> None:
         sys.exit(f"the counts differ: {runs}")
     peers.print_speeds("perft", "Stockfish", runs)
     limit = f"movetime {SECONDS * 1000:.0f}"
-    for preset, program, options in (("classic", "stockfish", {"Use NNUE": "false"}), ("strong", "ethereal-chess", {})):
+    for preset, program, options in SPEED_PEERS:
         runs = [(own_search(preset, fen), peers.search(program, options, fen, limit)) for fen in POSITIONS]
         peers.print_speeds(preset, program, runs)
     runs = [(own_search("strong", fen, threads=2), own_search("strong", fen)) for fen in POSITIONS]
@@ -78,18 +88,19 @@ def start_up() -> None:
 
 
 def match(name: str, options: argparse.Namespace, folder: Path) -> None:
-    threads = 2 if name == "threads" else 1
+    threads, preset = 2 if name == "threads" else 1, CHALLENGERS.get(name, "strong")
+    book = {"file": str(options.openings)} if options.openings else {"file": "openings.pgn", "plies": 10}
     batch = {
         "games": options.games,
         "players": {"Tabiya": {"searchOptions": {"threads": threads}}, name: OPPONENTS[name]},
-        "openings": {"file": str(options.openings)} if options.openings else {"file": "openings.pgn", "plies": 10},
-        "adjudication": {"resign": True, "draw": True},
+        "openings": {"randomPlies": 8} if name == "xiangqi" else book,
+        "adjudication": {"resign": {"centipawns": options.resign}, "draw": True},
     }
-    config = tabiya.load_config("strong", {"randomSeed": 1, "searchOptions.timeControl": options.clock, "batch": batch})
+    config = tabiya.load_config(preset, {"randomSeed": 1, "searchOptions.timeControl": options.clock, "batch": batch})
     workers = max((os.cpu_count() or 1) // threads, 1)
     summary = tabiya.run(config, folder / f"{name}.tabiya", workers=options.workers or workers)
     result = summary.pairings[0]
-    title = "two threads against one" if name == "threads" else f"against {name}"
+    title = "two threads against one" if name == "threads" else f"{preset} against {name}"
     score = (result.wins + result.draws / 2) / result.games
     print(f"{title} at {options.clock}: +{result.wins} ={result.draws} -{result.losses}, {score:.1%}")
     print(f"  {result.estimate.describe()}; forfeits: {dict(summary.forfeits) or 'none'}", flush=True)
@@ -101,7 +112,8 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
     parser.add_argument("--games", type=int, default=200)
     parser.add_argument("--clock", default="4+0.04")
-    parser.add_argument("--openings", type=Path, help="a PGN or EPD file; the shipped book if absent")
+    parser.add_argument("--openings", type=Path, help="a PGN or EPD file for chess; the shipped book if absent")
+    parser.add_argument("--resign", type=int, default=600, help="the centipawns at which a game is awarded")
     parser.add_argument("--workers", type=int)
     parser.add_argument("--keep", type=Path, help="a folder for the sessions, from which a rerun goes on")
     options = parser.parse_args()
