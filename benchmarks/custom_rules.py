@@ -24,7 +24,10 @@ for fen in sys.stdin:
 
 def compare_with_rule(preset: str, technique: str, function: str, hook: str, depth: int, rounds: int) -> None:
     config = tabiya.load_config(preset)
-    values = {name: int(value) for name, value in getattr(config.search_options, function).model_dump().items()}
+    values = {
+        name: int(value)
+        for name, value in getattr(config.search_options, function).model_dump(exclude_none=True).items()
+    }
     rule = {"filePath": str(RULES), "hook": hook, "parameters": values}
     rewritten = tabiya.with_overrides(config, {"searchOptions": {technique: None, "customRules": {function: rule}}})
     engines, nodes, seconds = [tabiya.Engine(config), tabiya.Engine(rewritten)], [0, 0], [0.0, 0.0]

@@ -56,7 +56,7 @@ def answering(tmp_path_factory):
 
 
 def rewritten(config, technique, function, hook):
-    values = getattr(config.search_options, function).model_dump()
+    values = getattr(config.search_options, function).model_dump(exclude_none=True)
     rule = {"filePath": SHIPPED, "hook": hook, "parameters": {name: int(value) for name, value in values.items()}}
     return with_overrides(config, {f"searchOptions.{technique}": None, f"{RULES}.{function}": rule})
 
