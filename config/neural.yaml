@@ -1,10 +1,10 @@
-# Tabiya's best at chess: strong, with a network that it learnt from its own games, and a search to suit it.
+# Tabiya's best at chess: strong, with a network that make-neural-4.yaml trained, and a search to suit it.
 extends: strong
 name: neural
 
 evaluationOptions:
   criteriaWeights: {network: 1}
-  network: {filePath: neural-3.network}
+  network: {filePath: neural-4.network}
 
 searchOptions:
   pawnHistory: true
