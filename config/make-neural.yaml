@@ -1,4 +1,4 @@
-# Made the network of the neural preset, from the games of make-neural-games.yaml.
+# Made neural-2.network, from the games of make-neural-games.yaml.
 #   tabiya tune make-neural --set "tuning.data=[make-neural-games.tabiya]" --output mine.yaml
 extends: tune-neural
 name: make-neural

@@ -1,4 +1,4 @@
-# Made the network of the xiangqi-neural preset, from no data.
+# Made xiangqi-neural-1.network, from no data.
 #   tabiya tune make-xiangqi-neural --output mine.yaml
 extends: xiangqi
 name: make-xiangqi-neural
