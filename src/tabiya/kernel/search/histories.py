@@ -3,7 +3,7 @@
 from tabiya.kernel.rules import SQUARES, Position, is_attacked, is_noisy, origin, piece_at, target, victim
 from tabiya.kernel.search.events import declare_event
 from tabiya.kernel.search.settings import ABSENT, History
-from tabiya.kernel.search.state import PAWN_STRUCTURES, UNKNOWN, Node, Search, position_of
+from tabiya.kernel.search.state import PAWN_STRUCTURES, UNKNOWN, Node, Search, last_move_gain, position_of
 from tabiya.kernel.toolchain.jit import compiled, inlined
 from tabiya.kernel.toolchain.primitives import divide, step
 
@@ -134,10 +134,10 @@ def learn_from_evaluation(search: Search, node: Node) -> None:
     options, parent, position = search.settings.evaluation_history, step(node, -1), position_of(node)
     if not options.on or not node.arrival or node.excluded or is_noisy(position_of(parent), position.move):
         return
-    if node.evaluation != UNKNOWN and parent.evaluation != UNKNOWN:
+    if (gain := last_move_gain(node)) != UNKNOWN:
         search.counters[_EVALUATION_HISTORY] += 1
         full_gain = max(options.full_gain, 1)
-        gain = max(-full_gain, min(full_gain, options.tempo - node.evaluation - parent.evaluation))
+        gain = max(-full_gain, min(full_gain, options.tempo + gain))
         _nudge_history(search, parent, position.move, divide(gain * options.maximum_change, full_gain))
 
 

@@ -2,7 +2,7 @@
 
 from tabiya.kernel.model import NOISY
 from tabiya.kernel.rules import can_pass, is_legal, wins_exchange
-from tabiya.kernel.search.descent import child_after, child_after_pass
+from tabiya.kernel.search.descent import child_after, child_after_pass, prefetch_child
 from tabiya.kernel.search.events import declare_event
 from tabiya.kernel.search.ordering import take_best
 from tabiya.kernel.search.picker import list_moves
@@ -13,6 +13,7 @@ from tabiya.kernel.search.state import (
     Node,
     Search,
     is_mate_score,
+    last_move_gain,
     mated_at,
     note,
     position_of,
@@ -23,7 +24,6 @@ from tabiya.kernel.search.state import (
 )
 from tabiya.kernel.search.transpositions import store
 from tabiya.kernel.toolchain.jit import compiled, inlined
-from tabiya.kernel.toolchain.primitives import step
 
 _MATE_DISTANCE = declare_event("mateDistancePruning", "end")
 _REVERSE_FUTILITY = declare_event("reverseFutility", "end")
@@ -52,8 +52,8 @@ def _reverse_futility(search: Search, node: Node) -> int:
     if not options.on or node.depth > options.maximum_depth:
         return UNKNOWN
     margin = options.margin_per_ply * node.depth - (options.improving_margin if node.improving else 0)
-    worsening, before = options.opponent_worsening, step(node, -1).evaluation
-    margin -= worsening.margin if before != UNKNOWN and node.evaluation + before > worsening.threshold else 0
+    worsening = options.opponent_worsening
+    margin -= worsening.margin if UNKNOWN < last_move_gain(node) < -worsening.threshold else 0
     if node.estimate - max(margin, 0) < node.beta:
         return UNKNOWN
     return settle(search, node, _REVERSE_FUTILITY, (node.estimate + node.beta) >> 1)
@@ -101,6 +101,7 @@ def _prob_cut(search: Search, node: Node) -> int:
     list_moves(search, node, NOISY, True)
     while not search.stopped and (move := take_best(node)):
         if is_legal(position, move) and wins_exchange(search.tables, position, move, bar - node.evaluation):
+            prefetch_child(search, node, move)
             child = child_after(search, node, move)
             score = -search_captures(search, child, -bar, 1 - bar)
             if score >= bar and depth > 0:
@@ -139,10 +140,9 @@ def reduce_unknown_node(search: Search, node: Node) -> None:
 @inlined
 def review_reduction(search: Search, node: Node) -> None:
     """Hindsight: adjusts the depth after a reduced move, now that the static evaluation shows how good it was."""
-    options, before = search.settings.hindsight, step(node, -1).evaluation
-    if not options.on or not node.reduced or node.excluded or node.evaluation == UNKNOWN or before == UNKNOWN:
+    options, gain = search.settings.hindsight, last_move_gain(node)
+    if not options.on or not node.reduced or node.excluded or gain == UNKNOWN:
         return
-    gain = -node.evaluation - before
     if node.reduced >= options.reduction and gain > 0:
         note(search, node, _HINDSIGHT, 0, 1)
         node.depth += 1

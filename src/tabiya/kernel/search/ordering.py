@@ -178,6 +178,17 @@ def _forcing_moves(position: Position, moves: MoveList, first: int) -> int:
 
 
 @compiled
+def keep_checks(node: Node) -> None:
+    """For a stage of quiet moves that have no keys yet."""
+    position, count = position_of(node), node.first
+    for first in range(node.first, node.list.count, _MOVES_IN_A_WORD):
+        for offset in squares(_forcing_moves(position, node.list, first)):
+            node.list.moves[count] = node.list.moves[first + offset]
+            count += 1
+    node.list.count = count
+
+
+@compiled
 def keep_forcing_moves(node: Node) -> None:
     """Drops the stage's quiet moves that give no check, and closes the gaps."""
     position, count = position_of(node), node.first

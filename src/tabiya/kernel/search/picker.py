@@ -1,18 +1,10 @@
 """The move picker: gives a node its legal moves one at a time, generating them in stages."""
 
 from tabiya.kernel.model import NO_MOVE, NOISY, QUIET
-from tabiya.kernel.rules import (
-    find_dangers,
-    generate,
-    gives_check,
-    is_candidate,
-    is_legal,
-    is_noisy,
-    wins_exchange,
-)
+from tabiya.kernel.rules import find_dangers, generate, is_candidate, is_legal, is_noisy, wins_exchange
 from tabiya.kernel.search.custom_rules import custom_order
 from tabiya.kernel.search.events import declare_event
-from tabiya.kernel.search.ordering import key_moves, key_quiet_moves, take_best
+from tabiya.kernel.search.ordering import keep_checks, key_moves, key_quiet_moves, take_best
 from tabiya.kernel.search.state import Node, Search, position_of
 from tabiya.kernel.toolchain.jit import compiled, inlined
 
@@ -130,11 +122,8 @@ def list_moves(search: Search, node: Node, kinds: int, learnt: bool) -> None:
 def list_forcing_moves(search: Search, node: Node) -> None:
     """Prepares the noisy moves and the quiet checks for `take_best`."""
     position, moves = position_of(node), node.list
-    node.first = moves.count = count = 0
+    node.first = moves.count = 0
     generate(position, QUIET, moves)
-    for index in range(moves.count):
-        moves.moves[count] = moves.moves[index]
-        count += gives_check(position, moves.moves[index])
-    moves.count = count
+    keep_checks(node)
     generate(position, NOISY, moves)
     key_moves(search, node, False)

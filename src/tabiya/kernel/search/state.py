@@ -185,6 +185,13 @@ def bounds(bound: int, score: int, threshold: int) -> bool:
 
 
 @inlined
+def last_move_gain(node: Node) -> int:
+    """What the move that led here added to its maker's static evaluation, or `UNKNOWN`."""
+    before = step(node, -1).evaluation
+    return UNKNOWN if before == UNKNOWN or node.evaluation == UNKNOWN else -node.evaluation - before
+
+
+@inlined
 def count_node(search: Search, node: Node) -> bool:
     """False if the search must stop instead."""
     node.pv.length = 0
