@@ -8,7 +8,6 @@ In xiangqi it is that of the `xiangqi` preset.
 
 import argparse
 import random
-import re
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from itertools import islice
@@ -20,18 +19,14 @@ import peers
 
 import tabiya
 from tabiya.games import Board, Move, get_game
+from tabiya.games.xiangqi.fen import Setup, write_fen
+from tabiya.games.xiangqi.geometry import EMPTY, FILES, SQUARES, can_stand
 
 CHESS_ENDINGS = ("Q", "R", "BB", "BN")
 XIANGQI_ENDINGS = ("P", "N", "CA", "Raa", "Rbb")
 """The men besides the kings, as in a FEN."""
-XIANGQI_POINTS = {
-    "K": [3, 4, 5, 12, 13, 14, 21, 22, 23],
-    "k": [66, 67, 68, 75, 76, 77, 84, 85, 86],
-    "A": [3, 5, 13, 21, 23],
-    "a": [66, 68, 76, 84, 86],
-    "b": [47, 51, 63, 67, 71, 83, 87],
-    "P": range(45, 63),  # Over the river, and not so far that it cannot win.
-}
+WINNING_PAWN_RANKS = (5, 6)
+"""Over the river, and not so far that a pawn cannot win."""
 Defence = Callable[[Board], Move]
 
 
@@ -46,15 +41,19 @@ def chess_positions(men: str, generator: random.Random) -> Iterator[chess.Board]
             yield board
 
 
+def xiangqi_points(man: str) -> list[int]:
+    points = [point for point in SQUARES if can_stand(man.lower(), point, man.isupper())]
+    return [point for point in points if man != "P" or point // FILES in WINNING_PAWN_RANKS]
+
+
 def xiangqi_positions(men: str, generator: random.Random) -> Iterator[Board]:
     """Red is to move, and Black attacks none of its men."""
     game = get_game("xiangqi")
     while True:
-        placed = {generator.choice(XIANGQI_POINTS.get(man, range(90))): man for man in "Kk" + men}
-        ranks = "/".join("".join(placed.get(9 * rank + file, "1") for file in range(9)) for rank in range(9, -1, -1))
+        placed = {generator.choice(xiangqi_points(man)): man for man in "Kk" + men}
         if len(placed) == 2 + len(men):
             try:
-                board = game.board(re.sub("1+", lambda run: str(len(run[0])), ranks) + " w")
+                board = game.board(write_fen(Setup([placed.get(point, EMPTY) for point in SQUARES], True, 0, 1)))
             except tabiya.InputError:
                 continue  # The kings face each other, or Black is in check.
             if not any(game.attackers(board, False, point) for point, man in placed.items() if man.isupper()):

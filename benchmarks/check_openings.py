@@ -79,8 +79,10 @@ def main() -> int:
                 break
         else:
             blunders += 1
-            print(f"line {line}, move {board.fullmove_number}: {move.uci()} loses {loss:.0f} and leaves {score:.0f}")
-    print(f"{len(moves):,} distinct moves, {blunders} blunders")
+            text = searcher.game.format_move(board, move, searcher.game.pgn_notation)
+            print(f"line {line}, move {board.fullmove_number}: {text} loses {loss:.0f} and leaves {score:.0f}")
+    judge = searcher.config.name if isinstance(searcher, tabiya.Engine) else searcher.identity
+    print(f"{len(moves):,} distinct moves, {blunders} blunders by {judge}")
     return 1 if blunders else 0
 
 

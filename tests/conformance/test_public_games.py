@@ -66,6 +66,7 @@ def test_suites(name, count):
     records = list(scan_epd(public_data(f"suites/{name}.epd"), CHESS))
     assert len(records) == count
     assert all(record.operand("id") and (record.moves("bm") or record.moves("am")) for record in records)
+    assert all(record.board().is_valid() for record in records)
 
 
 def test_polyglot():
