@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -69,6 +70,21 @@ def test_a_wrong_call_exits_with_2_and_says_why(run, arguments, expected):
     status, out, err = run("config", *arguments)
     assert (status, out) == (2, "")
     assert expected in err
+
+
+def test_the_presets_are_listed_with_a_sentence_each(run):
+    listed = json.loads(run("config", "list", "--json")[1])
+    assert list(listed["presets"]) == sorted(path.stem for path in Path(listed["folder"]).glob("*.yaml"))
+    assert listed["presets"]["gauntlet"] == "A gauntlet: the first player meets each of the others."
+    assert all(summary.endswith((".", "?")) for summary in listed["presets"].values())
+    lines = run("config", "list")[1].splitlines()
+    assert dict(line.split(maxsplit=1) for line in lines[:-2]) == listed["presets"]
+
+
+@pytest.mark.parametrize("group", [(), ("config",), ("book",)])
+def test_help_cuts_no_summary_short(run, group):
+    _, summaries = run(*group, "--help")[1].split("Commands:")
+    assert "..." not in summaries
 
 
 def test_the_schema_can_be_for_one_game(run):

@@ -1,4 +1,4 @@
-"""``tabiya config``: check, show and convert configurations."""
+"""``tabiya config``: list, check, show and convert configurations."""
 
 import os
 from pathlib import Path
@@ -9,18 +9,33 @@ import typer
 from tabiya.cli import common
 from tabiya.cli.common import ConfigArgument, JsonOption, SeedOption, SetOption, VerbosityOption
 from tabiya.errors import InputError
-from tabiya.files import write_atomically
+from tabiya.files import shipped_folder, write_atomically
 
 _WRITTEN_FILES = ("ioOptions.persistence", "ioOptions.learning")
 
 
 def register(app: typer.Typer) -> None:
-    commands = typer.Typer(no_args_is_help=True, help="Check, show and convert configurations.")
+    commands = typer.Typer(no_args_is_help=True, help="List, check, show and convert configurations.")
+    commands.command("list")(list_presets)
     commands.command()(check)
     commands.command()(show)
     commands.command()(schema)
     commands.command("import")(import_xml)
     app.add_typer(commands, name="config")
+
+
+def list_presets(as_json: JsonOption = False) -> None:
+    """List the presets and examples, which are found by their names from any folder."""
+    from tabiya.config.loading.sources import preset_names, preset_summary
+
+    summaries, folder = {name: preset_summary(name) for name in preset_names()}, shipped_folder("config")
+    if as_json:
+        common.print_json({"folder": str(folder), "presets": summaries})
+        return
+    width = max(map(len, summaries))
+    for name, summary in summaries.items():
+        print(f"{name:{width}}  {summary}")
+    print(f"\nTo read or copy one, look in {common.printable(str(folder))}")
 
 
 def check(

@@ -1,6 +1,7 @@
 """Gathers each module's commands into one Typer application."""
 
 from importlib import import_module
+from inspect import getdoc
 from typing import Annotated
 
 import typer
@@ -40,6 +41,15 @@ def _top_level_options(
     """A chess and xiangqi research engine, match runner and tuner, driven by YAML files."""
 
 
+def _summarise_in_full(app: typer.Typer) -> None:
+    """Left alone, a list of commands cuts each one's first sentence off at the end of the line."""
+    for command in app.registered_commands:
+        command.short_help = (command.help or getdoc(command.callback) or "").partition("\n")[0]
+    for group in app.registered_groups:
+        assert group.typer_instance
+        _summarise_in_full(group.typer_instance)
+
+
 def build_app() -> typer.Typer:
     app = typer.Typer(
         name="tabiya",
@@ -52,4 +62,5 @@ def build_app() -> typer.Typer:
     app.callback()(_top_level_options)
     for name in COMMAND_MODULES:
         import_module(f"{cli.__name__}.{name}").register(app)
+    _summarise_in_full(app)
     return app

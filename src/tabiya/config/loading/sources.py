@@ -1,6 +1,8 @@
 """Finds configuration files and presets, and follows ``extends``."""
 
 import os
+import re
+from itertools import takewhile
 from pathlib import Path
 
 from tabiya.config.loading.hints import suggest
@@ -15,6 +17,13 @@ MAXIMUM_EXTENDS = 20
 
 def preset_names() -> list[str]:
     return sorted(path.stem for path in shipped_folder("config").glob("*.yaml"))
+
+
+def preset_summary(name: str) -> str:
+    """The first sentence of the comment that heads the file."""
+    lines = find_config(name).read_text(encoding="utf-8").splitlines()
+    heading = " ".join(line.removeprefix("# ") for line in takewhile(lambda line: line.startswith("#"), lines))
+    return re.split(r"(?<=[.?]) ", heading)[0]
 
 
 def find_config(name: str, folder: Path = Path()) -> Path:
