@@ -33,9 +33,11 @@ EAGER = {
     "internalIterativeReduction": {"minimumDepth": 2},
     "historyPruning": {"thresholdPerPly": 100},
     "hindsight": {"reduction": 1},
+    "failLowBonus": {"minimumDepth": 1},
     "extensions.singular": {"minimumDepth": 2},
 }
 """Settings at which these techniques fire in a shallow search."""
+NEED_HISTORY = ("historyPruning", "surpriseBonus", "failLowBonus", "historyAgeing")
 
 
 def switched(names, value=True):
@@ -46,7 +48,7 @@ def switched(names, value=True):
 def test_each_switch_changes_the_search_and_counts_its_firings(switch):
     base = {"iterativeDeepening": True, "transpositions": True, "nullMove": switch == "adaptiveNullMove"}
     base |= {"lateMoveReductions": switch == "hindsight"}
-    base |= {"historyHeuristic": switch in ("historyPruning", "surpriseBonus"), "searchDepth": 4}
+    base |= {"historyHeuristic": switch in NEED_HISTORY, "searchDepth": 4}
     engine = make_engine("classic", **base | switched([switch], EAGER.get(switch, True)))
     fens = FENS[:1] if switch == "nullMoveQuiescence" else FENS
     assert fingerprint(engine, fens=fens) != fingerprint(make_engine("classic", **base), fens=fens)
@@ -63,6 +65,7 @@ def test_searching_again_more_deeply_is_bounded_like_an_extension():
 def _everything_on():
     extras = ["extensions.recapture", "extensions.kingThreat", "extensions.pieceEvading"]
     extras += ["pawnHistory", "evaluationHistory", "surpriseBonus", "reverseFutility.opponentWorsening"]
+    extras += ["failLowBonus", "historyAgeing"]
     options = switched(extras) | {"searchOptions.nodes": 12_000, "searchOptions.extensions.singular.minimumDepth": 3}
     return load_config(
         "strong", options | switched(["probCut"], EAGER["probCut"]) | switched(["historyPruning.thresholdPerPly"], 500)
@@ -116,6 +119,7 @@ def test_each_parameter_changes_the_search(parameter, usual_prints):
         ("extensions.singular.shallowMargin", 0, 400),
         ("reverseFutility.opponentWorsening", True, False),
         ("nullMove.onlyAtCutNodes", True, False),
+        ("futilityPruning.skipRest", True, False),
         ("lateMoveReductions.teachContinuations", True, False),
         ("nullMoveQuiescence.depth", 1, 2),
         ("transpositions.megabytes", 1, 16),

@@ -116,6 +116,12 @@ class SearchOptions(Section):
     surprise_bonus: Switch[techniques.SurpriseBonus] = Field(
         None, description="The histories count a cutoff as a ply deeper where the evaluation did not foresee it."
     )
+    fail_low_bonus: Switch[techniques.FailLowBonus] = Field(
+        None, description="The histories reward a quiet move whose replies all fail low, even if that was expected."
+    )
+    history_ageing: Switch[techniques.HistoryAgeing] = Field(
+        None, description="Before each search, shrink what `historyHeuristic` and `captureHistory` have learnt."
+    )
     capture_history: Switch[techniques.History] = Field(None, description="Sort captures by their past success.")
     threat_ordering: Switch[techniques.ThreatOrdering] = Field(
         None, description="Sort quiet moves by the attacks that they leave and enter."

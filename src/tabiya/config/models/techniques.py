@@ -48,6 +48,14 @@ class History(Technique):
     maximum_change: int = _ranged(1900, 100, 8000, "The most that one cutoff adds or takes away.")
 
 
+class HistoryAgeing(Technique):
+    share: int = _ranged(30, 1, 100, "Per cent of each entry that is forgotten before each search.")
+
+
+class FailLowBonus(Technique):
+    minimum_depth: int = _ranged(4, 1, 20, "The least remaining depth at which an expected failure earns it.")
+
+
 class EvaluationHistory(Technique):
     needs_evaluation = True
 
@@ -121,6 +129,7 @@ class FutilityPruning(Technique):
     maximum_depth: int = _ranged(1, 1, 14, "The greatest remaining depth at which quiet moves are skipped.")
     margin: Margin = _ranged(100, 0, 1000, "Centipawns that a quiet move is assumed to gain at most.")
     margin_per_ply: Margin = _ranged(90, 0, 500, "More centipawns for each ply of depth.")
+    skip_rest: bool = Field(False, description="After one futile move, drop all later quiet moves but checks.")
 
 
 class OpponentWorsening(Technique):
@@ -138,6 +147,9 @@ class ReverseFutility(Technique):
     )
     opponent_worsening: Switch[OpponentWorsening] = Field(
         None, description="A smaller margin where the opponent's move has lowered its own evaluation."
+    )
+    correction_share: int = _ranged(
+        0, 0, 300, "Per cent of the evaluation's correction that is added to the margin, as a sign of doubt."
     )
 
 

@@ -4,6 +4,7 @@ from tabiya.kernel.model import NOISY, QUIET
 from tabiya.kernel.rules import evaluate, is_legal
 from tabiya.kernel.search.control import MAXIMUM_LINES, MAXIMUM_PLY
 from tabiya.kernel.search.events import declare_event
+from tabiya.kernel.search.histories import age_histories
 from tabiya.kernel.search.ordering import take_best
 from tabiya.kernel.search.picker import list_moves
 from tabiya.kernel.search.state import (
@@ -53,6 +54,7 @@ def begin_search(search: Search) -> int:
         search.stack[index].ply = index - ANCESTORS
         search.stack[index].evaluation = UNKNOWN
         search.stack[index].cutoffs = 0
+    age_histories(search)
     node, moves = open_root(search), search.root_moves
     node.killers[0] = node.killers[1] = moves.count = 0
     list_moves(search, node, NOISY | QUIET, False)

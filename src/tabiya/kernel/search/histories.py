@@ -3,7 +3,17 @@
 from tabiya.kernel.rules import SQUARES, Position, is_attacked, is_noisy, origin, piece_at, target, victim
 from tabiya.kernel.search.events import declare_event
 from tabiya.kernel.search.settings import ABSENT, History
-from tabiya.kernel.search.state import PAWN_STRUCTURES, UNKNOWN, Node, Search, last_move_gain, position_of
+from tabiya.kernel.search.state import (
+    HISTORY_PAGES,
+    PAWN_STRUCTURES,
+    PIECE_SQUARES,
+    UNKNOWN,
+    VICTIMS,
+    Node,
+    Search,
+    last_move_gain,
+    position_of,
+)
 from tabiya.kernel.toolchain.jit import compiled, inlined
 from tabiya.kernel.toolchain.primitives import divide, step
 
@@ -14,10 +24,13 @@ _CONTINUATION_HISTORY = declare_event("continuationHistory", "count")
 _PAWN_HISTORY = declare_event("pawnHistory", "count")
 _EVALUATION_HISTORY = declare_event("evaluationHistory", "count")
 _SURPRISE = declare_event("surpriseBonus", "count")
+_FAIL_LOW = declare_event("failLowBonus", "count")
+_AGEING = declare_event("historyAgeing", "count")
 _CAPTURE_HISTORY = declare_event("captureHistory", "count")
 
 HISTORY_LIMIT = 16384
 _KILLER_LIMIT = 1 << 18
+_AGEING_SHIFT = 7
 
 
 @inlined
@@ -182,6 +195,25 @@ def learn_from_cutoff(search: Search, node: Node) -> None:
 @inlined
 def learn_from_failure(search: Search, node: Node) -> None:
     """When an expected cut node fails low, rewards the opponent's quiet move that led to it."""
-    position = position_of(node)
-    if node.expects_cutoff and node.arrival and not position.captured:
+    options, position = search.settings.fail_low_bonus, position_of(node)
+    earns_it_anyway = options.on and node.depth >= options.minimum_depth
+    if (node.expects_cutoff or earns_it_anyway) and node.arrival and not position.captured:
+        search.counters[_FAIL_LOW] += not node.expects_cutoff
         learn_move(search, step(node, -1), position.move, node.depth, True)
+
+
+@compiled
+def age_histories(search: Search) -> None:
+    """These two tables know little of a move's setting, so what they learnt some moves ago misleads."""
+    options, experience = search.settings.history_ageing, search.experience
+    if not options.on:
+        return
+    search.counters[_AGEING] += 1
+    kept = divide(100 - options.share << _AGEING_SHIFT, 100)
+    for page in range(HISTORY_PAGES):
+        for start in range(SQUARES):
+            for end in range(SQUARES):
+                experience.history[page, start, end] = experience.history[page, start, end] * kept >> _AGEING_SHIFT
+    for index in range(PIECE_SQUARES):
+        for taken in range(VICTIMS):
+            experience.captures[index, taken] = experience.captures[index, taken] * kept >> _AGEING_SHIFT

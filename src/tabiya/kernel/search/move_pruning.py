@@ -85,6 +85,8 @@ def _reason_to_skip(search: Search, node: Node, move: int) -> int:
     ):
         return _HISTORY_PRUNING
     if is_quiet and _is_futile(search, node, move, depth):
+        if search.settings.futility_pruning.skip_rest:
+            keep_forcing_moves(node)
         return _FUTILITY
     return _EXCHANGE_PRUNING if _loses_too_much(search, node, move, max(depth - 1, 0), is_quiet) else 0
 

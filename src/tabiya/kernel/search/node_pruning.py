@@ -24,6 +24,7 @@ from tabiya.kernel.search.state import (
 )
 from tabiya.kernel.search.transpositions import store
 from tabiya.kernel.toolchain.jit import compiled, inlined
+from tabiya.kernel.toolchain.primitives import divide
 
 _MATE_DISTANCE = declare_event("mateDistancePruning", "end")
 _REVERSE_FUTILITY = declare_event("reverseFutility", "end")
@@ -54,6 +55,7 @@ def _reverse_futility(search: Search, node: Node) -> int:
     margin = options.margin_per_ply * node.depth - (options.improving_margin if node.improving else 0)
     worsening = options.opponent_worsening
     margin -= worsening.margin if UNKNOWN < last_move_gain(node) < -worsening.threshold else 0
+    margin += divide(abs(node.evaluation - node.raw_evaluation) * options.correction_share, 100)
     if node.estimate - max(margin, 0) < node.beta:
         return UNKNOWN
     return settle(search, node, _REVERSE_FUTILITY, (node.estimate + node.beta) >> 1)

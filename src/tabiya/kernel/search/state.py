@@ -27,6 +27,7 @@ _EXCHANGE_POSITIONS = 40
 ANCESTORS = 4
 """Empty nodes before the root, so that any node can read its ancestors this far up without a test."""
 PIECE_SQUARES = PIECE_CODES * SQUARES
+HISTORY_PAGES = VICTIMS = 8
 CORRECTIONS = 1 << 13
 PAWN_STRUCTURES = 1 << 9
 REMEMBERED_MOVES = 32
@@ -117,11 +118,11 @@ class Correction(Record):
 class Experience(Record):
     """What is learnt in one game, apart from the transpositions."""
 
-    history: Annotated[Cells[I16], 8, SQUARES, SQUARES]
+    history: Annotated[Cells[I16], HISTORY_PAGES, SQUARES, SQUARES]
     """By page, origin and target. The page is the side and, with ``threatOrdering``, which of the two are attacked."""
     continuations: Annotated[Cells[I16], PIECE_SQUARES, PIECE_SQUARES]
     by_pawns: Annotated[Cells[I16], PAWN_STRUCTURES, PIECE_SQUARES]
-    captures: Annotated[Cells[I16], PIECE_SQUARES, 8]
+    captures: Annotated[Cells[I16], PIECE_SQUARES, VICTIMS]
     corrections: Annotated[Cells[Correction], 4, CORRECTIONS]
     killers: Annotated[Cells[Killer], PIECE_SQUARES, SQUARES]
 
