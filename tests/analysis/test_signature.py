@@ -7,7 +7,7 @@ SIGNATURES = {
     "strong": 1534830,
     "abyss": 3103410,
     "xiangqi": 1684180,
-    "neural": 1553794,
+    "neural": 1460505,
     "xiangqi-neural": 1544302,
 }
 """What `tabiya bench PRESET` counts. A change to the search or the evaluation changes these; nothing else may."""
