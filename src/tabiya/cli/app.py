@@ -1,5 +1,6 @@
 """The ``tabiya`` command: runs one command, and turns errors into messages and exit statuses."""
 
+import atexit
 import contextlib
 import gc
 import io
@@ -72,6 +73,8 @@ def _ask_xboard_to_wait(arguments: Sequence[str]) -> None:
 def _prepare_process() -> None:
     # Start-up makes many objects and frees few, so frequent collections only slow it.
     gc.set_threshold(50_000)
+    # Nor is there any use in collecting them as the process ends.
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace")
