@@ -3,10 +3,10 @@ import math
 import pytest
 
 from tabiya.config.models.tuning import LabelOptions
+from tabiya.data.labelled import read_labelled
+from tabiya.data.labelled_lines import looks_labelled
 from tabiya.errors import InputError
 from tabiya.formats.faults import FaultLog
-from tabiya.tuning.data.labelled import read_labelled
-from tabiya.tuning.data.labelled_lines import looks_labelled
 
 FEN = "4k3/8/8/8/8/8/4P3/4K3 b - -"
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tabiya.config.models.tuning import TuningOptions
+from tabiya.data.labelled import LabelledPosition, read_labelled
 from tabiya.engine.tracing import Features, Tracer, UnreadablePosition
 from tabiya.errors import InputError
 from tabiya.formats.faults import Fault, FaultLog
@@ -28,7 +29,6 @@ from tabiya.sessions.batch import StoredBatch
 from tabiya.sessions.generation import StoredGeneration
 from tabiya.sessions.store import Session, is_session
 from tabiya.sessions.training import PLAYED_OUT, StoredSeries, all_series
-from tabiya.tuning.data.labelled import LabelledPosition, read_labelled
 from tabiya.tuning.data.positions import Floats, Positions, PositionsBuilder
 from tabiya.tuning.data.scored import is_labelled, of_game, pgn_games
 

@@ -6,6 +6,8 @@ from itertools import islice
 from pathlib import Path
 
 from tabiya.config.models.tuning import LabelOptions
+from tabiya.data.labelled import read_labelled
+from tabiya.data.labelled_lines import looks_labelled
 from tabiya.errors import InputError
 from tabiya.formats.faults import BadRecord, Fault, FaultLog
 from tabiya.formats.pgn import scan_games
@@ -16,8 +18,6 @@ from tabiya.games import Game
 from tabiya.sessions.records import Termination
 from tabiya.sessions.store import Session, is_session
 from tabiya.sessions.training import PLAYED_OUT, StoredSeries, all_series, scored_games
-from tabiya.tuning.data.labelled import read_labelled
-from tabiya.tuning.data.labelled_lines import looks_labelled
 
 _HALF_POINTS = {"1-0": 2, "1/2-1/2": 1, "0-1": 0}
 _DECIDED_OFF_THE_BOARD = {each.value for each in Termination if each not in PLAYED_OUT}

@@ -8,9 +8,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from tabiya.config.models.tuning import LabelOptions, PointOfView
+from tabiya.data.labelled_lines import PGN_RESULTS, LabelledLine, split_lines
 from tabiya.errors import InputError
 from tabiya.formats.faults import Fault, FaultLog, excerpt
-from tabiya.tuning.data.labelled_lines import PGN_RESULTS, LabelledLine, split_lines
 
 _NOT_PIECES = str.maketrans("", "", "0123456789/")
 _NOT_FIRST_SIDES = str.maketrans("", "", "abcdefghijklmnopqrstuvwxyz")
