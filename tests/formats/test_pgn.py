@@ -78,6 +78,44 @@ def test_where_a_game_ends(text):
     assert moves_of(text) == ["e2e4 e7e5", "d2d4 d7d5"]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        '[FEN "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 0"]\n\n0. e4 {a} e5 {b} 1. Nf3 *',
+        '[Event "a"]\n\n0. e4 e5\n\n1. Nf3 *',
+        "0. e4 e5\n1. Nf3 *",
+    ],
+)
+def test_moves_may_be_counted_from_zero(scanned, text):
+    assert moves_of(text) == [OPEN_GAME]
+    scanned(text)[0].check_numbers()
+
+
+def test_a_number_of_blacks_starts_no_game():
+    text = '[FEN "4k3/8/8/8/8/8/8/R3K3 b - - 0 0"]\n\n1... Kd7 {a} 1. Ra2 {b} 1... Kd6 *'
+    assert moves_of(text) == ["e8d7 a1a2 d7d6"]
+
+
+@pytest.mark.parametrize(
+    ("text", "first", "second"),
+    [
+        ('1. e4 1-0 {time}\n\n[Event "b"]\n1. d4 *', [(1, "time")], []),
+        ('1. e4 1-0\n{on\n\ntime} ; again\n[Event "b"]\n1. d4 *', [(1, "on time"), (1, "again")], []),
+        ('1. e4 1-0\n\n{next}\n\n[Event "b"]\n1. d4 *\n\n{last}', [], [(0, "next"), (1, "last")]),
+        ('{file}\n[Event "a"]\n1. e4 * {one} 1. d4 * {two}', [(0, "file"), (1, "one")], [(1, "two")]),
+        ("1. e4 {a {b {c\nd} e {f}\ng} h} * 1. d4 {i {j} k} *", [(1, "a {b {c d} e {f} g} h")], [(1, "i {j} k")]),
+    ],
+)
+def test_every_comment_is_kept_with_its_game(text, first, second):
+    notes = [game.raw.main.notes for game in parse_games(text, CHESS)]
+    assert [[(ply, " ".join(note[1:].split())) for ply, note in each] for each in notes] == [first, second]
+
+
+def test_a_comment_is_never_cut_short_silently():
+    with pytest.raises(BadRecord, match="a comment has over 100,000 characters"):
+        moves_of("1. e4 {" + "word\n" * 21_000 + "} *")
+
+
 def test_tags_stay_with_their_games():
     games = parse_games('[Event "a"]\n[Event "b"]\n\n1. e4 *\n[Event "c \\"d\\" \\\\"]\n\n1. d4 *', CHESS)
     assert [game.tags for game in games] == [{"Event": "a"}, {"Event": "b"}, {"Event": 'c "d" \\'}]

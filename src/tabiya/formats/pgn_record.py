@@ -97,9 +97,9 @@ class RawGame:
             self._walk(self._start(), self.main)
 
     def check_numbers(self, plies: int | None = None) -> None:
-        """A game that starts from a FEN may start from any number."""
+        """A game that starts from a FEN may start from any number, and any game from 0."""
         numbers, offset, first = self.main.numbers, self.second_side_starts, 1
-        if numbers and self.fen:
+        if numbers and (self.fen or numbers[0] == (0, 0)):
             first = numbers[0][1] - (numbers[0][0] + offset) // 2
         end = len(self.tokens[:plies])
         for index, number in numbers:

@@ -15,7 +15,7 @@ MAXIMUM_MOVES = 50_000
 MAXIMUM_NESTING = 100
 MAXIMUM_TAGS = 1_000
 MAXIMUM_COMMENT = 100_000
-"""The characters that are kept of one comment."""
+"""In characters. It applies only where comments are kept."""
 _LONGEST_LOOSE_TAG = 1_000
 _MOST_LINES_AHEAD = 200
 
@@ -44,6 +44,7 @@ def scan(
             yield from scanner.finished
             scanner.finished.clear()
     scanner.close()
+    scanner.release_ended(is_last=True)
     yield from scanner.finished
 
 
@@ -65,7 +66,10 @@ class _Scanner:
         self._game, self._source, self._on_warning = game, source, on_warning
         self._start, self._keep_notes = game.board(), keep_notes
         self._next_main = MoveText()
-        """The next game's main line, which takes a comment ahead of a game without tags."""
+        """The next game's main line, which takes the comments ahead of it."""
+        self._ended: RawGame | None = None
+        """Where notes are kept, a game waits here until the next begins, since comments may follow its result."""
+        self._end_line = 0
         self._line = self._count = self._size = 0
         self._last_blank_line = self._last_stray_line = -1
         self._current: RawGame | None = None
@@ -73,11 +77,14 @@ class _Scanner:
         """The main line and the variations that are open in it; empty until the move text starts."""
         self.comment_line: int | None = None
         self._trusted_comment: int | None = None
-        self._inner_braces = 0
-        self._undo_to_comment: Callable[[], None] | None = None
+        self._inner_braces, self._has_inner_brace = 0, False
+        self._undo_to_comment: Callable[[int], None] | None = None
+        self._lines_since_comment: list[str] = []
 
     def read(self, line: str) -> None:
         self._line += 1
+        if self._undo_to_comment and self._keep_notes:
+            self._lines_since_comment.append(line)
         if self.comment_line is not None:
             self._read_from(line, self._read_comment(line, 0))
         elif not line or line.isspace():
@@ -103,13 +110,16 @@ class _Scanner:
 
     def close(self) -> None:
         if self.comment_line is not None:
-            fault = Fault(self.comment_line, "the comment that opens here is never closed")
-            if self._current:
-                self._fail(fault.reason, fault.line)
-            else:
-                self._on_warning(fault)
-            self.comment_line = None
+            self._report(Fault(self.comment_line, "the comment that opens here is never closed"))
+            self.comment_line, self._has_inner_brace = None, False
         self._finish()
+
+    def release_ended(self, is_last: bool = False) -> None:
+        if game := self._ended:
+            if is_last:
+                game.main.notes += [(len(game.tokens), note) for _, note in self._next_main.notes]
+            self.finished.append(game)
+            self._ended = None
 
     def _read_from(self, line: str, position: int) -> None:
         while position < len(line):
@@ -125,7 +135,7 @@ class _Scanner:
         words = text.split()
         index = 0
         while index < len(words):
-            if self._open and WORDS[words[index]][0] == 1 and self._numbering_restarts():
+            if self._open and WORDS[words[index]][0] == 1 and self._numbering_restarts(words[index]):
                 self._finish()
             if not self._current and not self._opens_game(words[index : index + 2]):
                 self._report_stray_text(" ".join(words[index : index + 20]))
@@ -163,7 +173,7 @@ class _Scanner:
         """Whether words that follow no tag are a game, and not some other text."""
         number, token, _ = WORDS[words[0]]
         if number is not None and not words[0].isdigit():
-            if number != 1:
+            if number > 1:
                 self._fail(f"it has no tags, and starts at move {number}")
             return True
         if number == 1:
@@ -173,9 +183,12 @@ class _Scanner:
         except InputError:
             return False
 
-    def _numbering_restarts(self) -> bool:
+    def _numbering_restarts(self, word: str) -> bool:
         """Whether a move numbered 1 opens a game that follows one without a result."""
         game = self._game_in_hand()
+        # A FEN whose move number is 0 leads some programs to count from there.
+        if (game.main.numbers and game.main.numbers[-1][1] == 0) or ".." in word or "…" in word:
+            return False
         apart = not game.tags or self._last_blank_line == self._line - 1
         return apart and len(self._open) == 1 and len(game.tokens) >= 2
 
@@ -222,7 +235,7 @@ class _Scanner:
             self._open.pop()
         elif sign == "}" and self._inner_braces and self._undo_to_comment:
             self._inner_braces -= 1
-            self._undo_to_comment()
+            self._undo_to_comment(len(line) - position)
         else:
             self._fail(f"{excerpt(line[position : position + 60].split()[0])} cannot be read")
 
@@ -230,14 +243,30 @@ class _Scanner:
         close = line.find("}", position)
         end = len(line) if close < 0 else close
         if self._keep_notes:
-            notes = self._noted_line().notes
-            notes[-1] = notes[-1][0], f"{notes[-1][1]} {line[position:end]}"[:MAXIMUM_COMMENT]
+            self._extend_comment(f" {line[position:end]}")
         if inner := line.count("{", position, end):
             self._inner_braces += inner
-            self._undo_to_comment = self._checkpoint()
+            self._has_inner_brace = True
         if close >= 0:
-            self.comment_line = None
+            if self._has_inner_brace:
+                self._undo_to_comment, self._lines_since_comment = self._checkpoint(), [line[close:]]
+            self.comment_line, self._has_inner_brace = None, False
         return end + 1
+
+    def _extend_comment(self, text: str) -> None:
+        notes = self._noted_line().notes
+        index, comment = notes[-1]
+        if len(comment) <= MAXIMUM_COMMENT:
+            notes[-1] = index, comment + text
+            if len(comment + text) > MAXIMUM_COMMENT:
+                self._report(Fault(self._line, f"a comment has over {MAXIMUM_COMMENT:,} characters"))
+
+    def _report(self, fault: Fault) -> None:
+        """It spoils the game in hand, and between games it is a warning."""
+        if self._current:
+            self._fail(fault.reason, fault.line)
+        else:
+            self._on_warning(fault)
 
     def _note(self, note: str) -> None:
         if self._keep_notes:
@@ -245,20 +274,28 @@ class _Scanner:
             text.notes.append((len(text.tokens), note))
 
     def _noted_line(self) -> MoveText:
-        return self._open[-1] if self._open else self._current.main if self._current else self._next_main
+        """Between games, a comment belongs to the earlier one unless a blank line parts them."""
+        if self._current:
+            return self._open[-1] if self._open else self._current.main
+        return self._ended.main if self._ended and self._last_blank_line < self._end_line else self._next_main
 
-    def _checkpoint(self) -> Callable[[], None] | None:
+    def _checkpoint(self) -> Callable[[int], None] | None:
         """Comments do not nest in PGN, but do in some files. Only a spare closing brace shows that one did."""
         if not (game := self._current):
             return None
         fault, opened = game.fault, self._open.copy()
         texts = opened[-1:] or [game.main]
         lists = [(items, len(items)) for t in texts for items in (t.tokens, t.lines, t.numbers, t.variations, t.notes)]
+        comment = texts[0].notes[-1:]
 
-        def undo() -> None:
+        def undo(unread: int) -> None:
+            """What was taken for moves, but for the line's last ``unread`` characters, rejoins the comment."""
             game.fault, self._open[:] = fault, opened
             for items, length in lists:
                 del items[length:]
+            if self._keep_notes:
+                texts[0].notes[-1:] = comment
+                self._extend_comment(" ".join(self._lines_since_comment)[:-unread])
 
         return undo
 
@@ -275,7 +312,6 @@ class _Scanner:
         game = self._current
         if game is None or self._open or (name in game.tags and name == next(iter(game.tags))):
             self._finish()
-            self._next_main.notes.clear()
             game = self._game_in_hand()
         if len(game.tags) < MAXIMUM_TAGS:
             game.tags[name] = value
@@ -284,6 +320,7 @@ class _Scanner:
 
     def _game_in_hand(self) -> RawGame:
         if self._current is None:
+            self.release_ended()
             self._count += 1
             self._current = RawGame(self._game, self._source, self._count, self._line, main=self._next_main)
             self._next_main = MoveText()
@@ -307,7 +344,9 @@ class _Scanner:
         if len(game.tokens) > MAXIMUM_MOVES:
             self._fail(f"it has over {MAXIMUM_MOVES:,} moves and numbers")
         game.ending = ending
-        self.finished.append(game)
+        self._ended, self._end_line = game, self._line
+        if not self._keep_notes:
+            self.release_ended()
         self._open.clear()
         self._current = self._undo_to_comment = None
         self._size = self._inner_braces = 0
