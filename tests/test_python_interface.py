@@ -99,7 +99,7 @@ def test_a_closed_loop_has_steps_figures_and_a_view():
         (lambda: tabiya.read_games(PATH, "other"), "there is no batch 'other'"),
         (lambda: tabiya.export(PATH, format="json"), "format is one of"),
         (lambda: tabiya.export(PATH, format="csv", provenance=True), "provenance applies to pgn"),
-        (lambda: tabiya.export(PATH, PATH), "would replace a session"),
+        (lambda: tabiya.export(PATH, PATH), "is an input"),
         (lambda: tabiya.report(PATH, "a.svg", chart="other"), "only standings, endings"),
         (lambda: tabiya.report(PATH, "a.html", chart="standings"), "to end in .svg"),
         (lambda: tabiya.verify(PATH, 0), "games must be from 1"),

@@ -187,8 +187,8 @@ def test_the_command_skips_a_bad_game_and_writes_a_page_by_its_name(capsys):
     [
         ("classic none.pgn", "none.pgn: there is no such file"),
         ("abyss in.pgn --games 1", "its games are chess, and this configuration plays xiangqi"),
-        ("classic in.pgn --output in.pgn", "this is the file that is being read"),
-        ("classic in.pgn --output no/out.pgn", "cannot write the annotations"),
+        ("classic in.pgn --output in.pgn", "it is being read"),
+        ("classic in.pgn --output no/out.pgn", "cannot write this file"),
         ("classic in.pgn --games 3", "there is no game 3, since in.pgn holds 2"),
         ("classic in.pgn --games 2-1", "--games takes numbers from 1"),
         ("classic in.pgn --format html", "at most 1 games fit in one output; choose with --games"),

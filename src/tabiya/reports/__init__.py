@@ -22,7 +22,7 @@ def report(
     To a name that ends in ``.svg``, ``.pdf`` or ``.png``, write the ``chart`` of that name instead. The default is
     the first, or in a PDF, all of them.
     """
-    from tabiya.reports.destination import writing
+    from tabiya.outputs import Output, kinds
     from tabiya.reports.page import render
     from tabiya.sessions.store import Session
 
@@ -31,10 +31,10 @@ def report(
     if (form := path.suffix.lower().removeprefix(".")) in _PICTURES:
         from tabiya.reports.figures import save_charts
 
-        with writing(path, "the chart") as file:
+        with Output(path, kinds.BY_FORMAT[form], [session]).writing() as file:
             save_charts(session, batch, chart, form, file)
         return
     if chart is not None:
         raise InputError(f"{argument('chart')} needs {argument('output')} to end in .{', .'.join(_PICTURES)}")
-    with writing(path, "the page") as file, Session.read(session) as store, store.decoding():
+    with Output(path, kinds.PAGE, [session]).writing() as file, Session.read(session) as store, store.decoding():
         file.write(render(store, batch, games).encode(errors="backslashreplace"))

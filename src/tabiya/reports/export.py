@@ -2,14 +2,13 @@
 
 import os
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any, BinaryIO
 
 from tabiya.config.models.ui import MoveNotation
 from tabiya.errors import InputError, argument
 from tabiya.experiments.results_pgn import as_results
+from tabiya.outputs import Output, kinds
 from tabiya.progress import Progress, Watcher, shows_progress
-from tabiya.reports.destination import writing
 from tabiya.reports.game_formats import as_csv, as_epd, as_pgn, notation_named
 from tabiya.sessions.store import Session
 from tabiya.sessions.training import StoredSeries, open_series
@@ -53,7 +52,7 @@ def export(
             data = b"".join(pieces)
             return data if format in BINARY_FORMATS else data.decode(encoding)
         if isinstance(output, str | os.PathLike):
-            with writing(Path(output), "the export") as file:
+            with Output(output, kinds.BY_FORMAT[format], [session]).writing() as file:
                 file.writelines(pieces)
         else:
             output.writelines(pieces)

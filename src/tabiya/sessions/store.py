@@ -235,6 +235,15 @@ class Session:
         with self.decoding():
             return {name: json.loads(text) for name, text in rows}
 
+    def stored_settings(self) -> list[Any]:
+        """Every stored value that is a configuration, or holds one."""
+        rows = self.query(
+            """SELECT config FROM batches UNION SELECT settings FROM players
+            UNION SELECT json FROM records WHERE instr(json, '"ioOptions"')"""
+        )
+        with self.decoding():
+            return [json.loads(text) for (text,) in rows]
+
     def put_files(self, blobs: Mapping[str, bytes]) -> Bundle:
         """Store a set of files, unless the same set is stored already. ``files`` finds it by its digest."""
         bundle = Bundle.of(blobs)

@@ -113,6 +113,7 @@ def _load(name: str, overrides: list[Node], problems: Problems) -> Config:
 def _changed(config: Config, layers: list[Node], problems: Problems) -> Config:
     """Only the sections that the layers change are validated again, unless they may change the game or the players."""
     place = Place("the configuration")
+    problems.files_read += config.read_from
     top_keys = {split_key(key)[0] for layer in layers for key in layer.value}
     if top_keys & {"game", "variant", "batch"} or type(config) is not model_for(config.game):
         return _build([node_from(dump_config(config), place), *layers], problems)
@@ -131,7 +132,7 @@ def _validated(merged: Node, game: str, problems: Problems) -> Config:
     config = validate(merged, model_for(game), game, problems)
     problems.raise_any()
     assert config is not None
-    return config
+    return config.noting_origin(problems.files_read)
 
 
 def _check_tuned_keys(merged: Node, speller: Speller) -> None:

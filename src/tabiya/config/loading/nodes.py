@@ -113,6 +113,7 @@ class Problems:
 
     def __init__(self) -> None:
         self._found: dict[tuple[Place, str], KeyPath] = {}
+        self.files_read: list[Path] = []
 
     def __len__(self) -> int:
         return len(self._found)

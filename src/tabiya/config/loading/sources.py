@@ -50,6 +50,7 @@ def find_config(name: str, folder: Path = Path()) -> Path:
 def read_layers(path: Path, problems: Problems, chain: tuple[Path, ...] = ()) -> list[Node]:
     """A file and all that it extends, the most basic first."""
     name = str(path)
+    problems.files_read.append(path.absolute())
     text = decode(read_limited(path, name), name)
     node = read_yaml(text, Place(name, 1, Path(os.path.abspath(path)).parent), problems)
     if not isinstance(node.value, dict):

@@ -1,7 +1,9 @@
 """The top of a configuration, for each game."""
 
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from pydantic import Field, ValidationInfo, field_validator
 
@@ -21,6 +23,12 @@ from tabiya.errors import InputError
 _GAME = "The game that is played. It decides which pieces, criteria and notations exist."
 _EVALUATION = "How positions are scored."
 _INPUT_AND_OUTPUT = "The files that are read and written, and what is shown."
+
+
+@dataclass(frozen=True)
+class _Origin:
+    files: tuple[Path, ...] = field(default=(), compare=False)
+    """Equal configurations stay equal, wherever they were read."""
 
 
 class Config(Section):
@@ -55,6 +63,8 @@ class Config(Section):
     )
     tuning: TuningOptions = Field(default_factory=TuningOptions, description="What `tune` fits, and how.")
 
+    _origin: _Origin = _Origin()
+
     @field_validator("variant")
     @classmethod
     def _is_of_chess(cls, variant: Variant, info: ValidationInfo) -> Variant:
@@ -69,6 +79,15 @@ class Config(Section):
         if not (options.random_plies or options.random_moves or options.openings.file or is_shuffled):
             raise ValueError("every game would be the same: give randomPlies, randomMoves or openings.file")
         return options
+
+    @property
+    def read_from(self) -> tuple[Path, ...]:
+        """Its own file, and all that it and its players extend."""
+        return self._origin.files
+
+    def noting_origin(self, files: Iterable[Path]) -> Self:
+        self._origin = _Origin(tuple(dict.fromkeys(files)))
+        return self
 
     @property
     def program_name(self) -> str | None:

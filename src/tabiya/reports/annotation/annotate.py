@@ -14,13 +14,13 @@ from tabiya.config.models.root import Config
 from tabiya.config.models.ui import MoveNotation
 from tabiya.errors import InputError, argument, check_range
 from tabiya.formats.pgn import RawGame
+from tabiya.outputs import Output, kinds
 from tabiya.players.searchers import choose_player
 from tabiya.progress import Watcher, ignore, shows_progress
 from tabiya.reports.annotation.games import AnnotatedGame
 from tabiya.reports.annotation.judging import annotator_name, judge_games, settle_limits
 from tabiya.reports.annotation.result import Annotations
 from tabiya.reports.annotation.sources import SourceGame, game_of, read_source
-from tabiya.reports.destination import writing
 from tabiya.reports.game_formats import notation_named
 
 STRONGEST_PRESETS = {"chess": "neural", "xiangqi": "xiangqi-neural"}
@@ -64,13 +64,12 @@ def annotate(
     game = game_of(path, batch)
     if not isinstance(config, Config):
         config = load_config(config or STRONGEST_PRESETS[game.name])
-    if isinstance(output, str | os.PathLike) and os.path.exists(output) and path.samefile(output):
-        raise InputError(f"{output}: this is the file that is being read; give {argument('output')} another name")
+    target = Output(output, kinds.BY_FORMAT[form], [config, path]) if isinstance(output, str | os.PathLike) else output
     config, written = choose_player(config, player), notation_named(game, notation)
     sources = read_source(path, game, batch, None if games is None else str(games), MOST_GAMES[form])
     if config.game != game.name:
         raise InputError(f"{path}: its games are {game.name}, and this configuration plays {config.game}")
-    return annotate_games(config, flags, sources, path.name, output, form, written, workers, watcher or ignore)
+    return annotate_games(config, flags, sources, path.name, target, form, written, workers, watcher or ignore)
 
 
 def format_for(output: _Name | BinaryIO | None, form: str | None = None) -> str:
@@ -87,7 +86,7 @@ def annotate_games(
     flags: LimitFlags,
     sources: Sequence[SourceGame],
     title: str,
-    output: _Name | BinaryIO | None = None,
+    output: Output | BinaryIO | None = None,
     form: str = "pgn",
     notation: MoveNotation | None = None,
     workers: int | None = None,
@@ -114,8 +113,8 @@ def annotate_games(
     return result
 
 
-def _opened(output: _Name | BinaryIO | None) -> AbstractContextManager[BinaryIO | None]:
-    return writing(Path(output), "the annotations") if isinstance(output, str | os.PathLike) else nullcontext(output)
+def _opened(output: Output | BinaryIO | None) -> AbstractContextManager[BinaryIO | None]:
+    return output.writing() if isinstance(output, Output) else nullcontext(output)
 
 
 def _own_notation(raw: RawGame) -> MoveNotation:

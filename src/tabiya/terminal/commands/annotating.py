@@ -11,11 +11,11 @@ from tabiya.config.models.ui import MoveNotation
 from tabiya.errors import InputError, TabiyaError
 from tabiya.formats.numbering import numbered_line
 from tabiya.formats.pgn import parse_games
+from tabiya.outputs import Output, kinds
 from tabiya.progress import Progress
 from tabiya.reports.annotation.annotate import STRONGEST_PRESETS, annotate_games, format_for
 from tabiya.reports.annotation.result import Annotations
 from tabiya.reports.annotation.sources import SourceGame
-from tabiya.reports.destination import writing
 from tabiya.terminal import views
 from tabiya.terminal.commands.table import Command
 from tabiya.terminal.controller import Controller
@@ -33,6 +33,7 @@ def annotate(controller: Controller, name: str) -> None:
     path = typed_path(name) if name else None
     if path and os.path.lexists(path):
         raise InputError(f"{path}: this file exists; give another name")
+    output = path and Output(path, kinds.BY_FORMAT[format_for(path)], advice="give another name")
     played = next(parse_games(views.pgn_text(controller), controller.game))
     source, config = SourceGame(1, played.raw, played.board), load_config(STRONGEST_PRESETS[controller.game.name])
     title, label = " - ".join(controller.names().values()), "Annotating"
@@ -48,9 +49,8 @@ def annotate(controller: Controller, name: str) -> None:
 
     def show(result: Annotations) -> None:
         controller.tell(Kind.DOCUMENT, _describe(result, controller.notation))
-        if path:
-            with writing(path, "the annotations") as file:
-                file.write(result.encoded(format_for(path)))
+        if output:
+            output.write(result.encoded(format_for(path)))
             controller.tell(Kind.REPLY, f"Wrote {path}.")
 
     started: list[Task] = []
