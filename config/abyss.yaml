@@ -4,6 +4,7 @@ name: abyss
 game: xiangqi
 
 searchOptions:
+  trapRepeatedPositions: true
   algorithm: principalVariation
   iterativeDeepening: true
   aspirationWindows: {window: 50}

@@ -80,6 +80,7 @@ evaluationOptions:
         - [0.18, 0.38, 0.48, 0.52]
 
 searchOptions:
+  trapRepeatedPositions: true
   captureMoveSortAlgorithm: MVVLVA
   retireKillerMovesAfter: 3
   transpositions: {retireTranspositionsAfter: 1, minimumTranspositionSearchDepth: 2}

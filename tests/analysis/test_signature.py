@@ -4,11 +4,11 @@ import tabiya
 
 SIGNATURES = {
     "classic": 2341838,
-    "strong": 1534830,
+    "strong": 1461330,
     "abyss": 3103410,
-    "xiangqi": 1684180,
-    "neural": 1460505,
-    "xiangqi-neural": 1544302,
+    "xiangqi": 1478759,
+    "neural": 1505494,
+    "xiangqi-neural": 1530425,
 }
 """What `tabiya bench PRESET` counts. A change to the search or the evaluation changes these; nothing else may."""
 

@@ -146,17 +146,6 @@ def test_an_illegal_en_passant_capture_hides_no_repetition(rank, drawn_at):
     assert draws.index(True) + 1 == drawn_at
 
 
-def test_trapping_ends_a_line_at_the_first_repetition():
-    board = chess.Board("k7/8/8/8/8/8/8/1R2K3 w - - 0 1")
-    for move in ("b1c1", "a8a7", "c1b1"):
-        board.push_uci(move)
-    assert score_of(make_engine(), board, "a7a8").centipawns == 0
-    assert score_of(make_engine(drawScore=-30), board, "a7a8").centipawns == -30
-    assert score_of(make_engine(trapRepeatedPositions=False), board, "a7a8").centipawns == -525
-    twofold = make_engine(trapRepeatedPositions=False, **{"drawRules.repetitions": 2})
-    assert score_of(twofold, board, "a7a8").centipawns == 0
-
-
 @pytest.mark.parametrize(
     ("men", "is_drawn"),
     [

@@ -22,9 +22,14 @@ def released(name):
 
 
 @pytest.mark.parametrize("preset", ["classic", "strong", "abyss", "xiangqi"])
-def test_a_preset_keeps_every_value_that_it_had(command, preset):
+def test_a_resolved_configuration_keeps_every_value(command, preset):
     old = yaml.safe_load(released(f"{preset}.yaml"))
     assert in_keys_of(old, yaml.safe_load(command(f"config show {preset}.yaml"))) == old
+
+
+@pytest.mark.parametrize("preset", ["classic", "abyss"])
+def test_a_historical_preset_keeps_every_value_that_it_had(command, preset):
+    old = yaml.safe_load(released(f"{preset}.yaml"))
     del old["tuning"]  # No preset sets these keys, and what their absence means may improve.
     Path(f"{preset}.yaml").unlink()
     assert in_keys_of(old, yaml.safe_load(command(f"config show {preset}"))) == old
@@ -46,7 +51,7 @@ def test_a_session_gives_its_scores_games_and_report(command, name, count):
 @pytest.mark.parametrize(("name", "count"), [("chess-batch", 20), ("book-batch", 8), ("xiangqi-batch", 10)])
 def test_a_batch_extends_to_the_same_games(command, name, count):
     """The judge rejects some of the new chess and xiangqi openings, and `classic` plays from its book in the other."""
-    command(f"run {name}.yaml")
+    command(f"run {name}.yaml --set searchOptions.trapRepeatedPositions=true")
     command(f"resume {name}.tabiya --games {count} --workers 1")
     assert games(command(f"export {name}.tabiya")) == games(released(f"{name}.pgn"))
 

@@ -217,6 +217,7 @@ class _Converter:
                 colour = str(self._required(element, "logicalColour").word).lower()
                 depths.value[colour] = self._required(element, "searchDepth")
         entries = {"searchDepth": depths} | _take(options, *_SEARCH)
+        entries.setdefault("trapRepeatedPositions", Node(True, options.place))
         if self._release is Release.NEW:
             entries.setdefault("preferMovesTowardsCentre", Node(False, options.place))
         if table := self._one(options, "transpositions"):

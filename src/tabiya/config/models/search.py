@@ -32,6 +32,10 @@ class CaptureSort(Choice):
     SEE = "SEE"
 
 
+class Trapping(Choice):
+    IN_LINE = "inLine"
+
+
 class DepthByColour(Section):
     white: Depth | None = Field(
         None, validation_alias=AliasChoices("white", "red"), description="White's depth, or Red's; `red` is the same."
@@ -68,8 +72,9 @@ class SearchOptions(Section):
     draw_score: techniques.Margin = Field(
         0, ge=-1000, le=1000, description="Centipawns that a draw is worth to the engine; below 0 it avoids draws."
     )
-    trap_repeated_positions: bool = Field(
-        True, description="End a line at the first repetition, rather than when `drawRules` would."
+    trap_repeated_positions: Annotated[bool | Trapping, NOT_IN_KERNEL] = Field(
+        Trapping.IN_LINE,
+        description="Which first repetitions end a line before `drawRules` would: those within it, all, or none.",
     )
     use_pondering: bool = Field(False, description="Think on the opponent's time, in `play` and under a protocol.")
     time_management: Switch[techniques.TimeManagement] = Field(

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, get_args
 
 from tabiya.config.models.base import Section
 from tabiya.config.models.rules import DrawRules
-from tabiya.config.models.search import SearchOptions
+from tabiya.config.models.search import SearchOptions, Trapping
 from tabiya.config.models.techniques import IN_CENTIPAWNS, NOT_IN_KERNEL, Technique
 
 ABSENT = -1
@@ -31,6 +31,8 @@ def search_numbers(options: SearchOptions, rules: DrawRules, grain: float) -> di
     techniques = list(_techniques_on(options))
     return dict(_numbers(SearchOptions, options, grain, "")) | {
         "derived.repetitions": rules.repetitions,
+        "derived.ending_occurrence": 2 if options.trap_repeated_positions is True else rules.repetitions,
+        "derived.traps_in_line": options.trap_repeated_positions is Trapping.IN_LINE,
         "derived.reversible_plies": 2 * rules.reversible_moves,
         "derived.evaluates_inner_nodes": any(technique.needs_evaluation for technique in techniques)
         or bool(options.active_custom_rules),

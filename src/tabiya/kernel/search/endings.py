@@ -15,14 +15,20 @@ RULED_WIN = DECIDED - 1
 
 
 @inlined
-def _repeated_since(position: Position, occurrences: int) -> int:
-    """How many plies back lies the first of this many occurrences of the position, or 0."""
+def _repeated_since(position: Position, occurrences: int, line_plies: int) -> int:
+    """How many plies back lies the first of this many occurrences of the position, or 0.
+
+    With fewer occurrences, one that is less than ``line_plies`` back is enough: whoever chose it can repeat it again.
+    """
+    in_line = 0
     for plies in range(4, position.reversible + 1, 2):
         if step(position, -plies).key == position.key:
             occurrences -= 1
             if occurrences == 1:
                 return plies
-    return 0
+            if plies < line_plies:
+                in_line = plies
+    return in_line
 
 
 @inlined
@@ -40,8 +46,8 @@ def score_without_moves(search: Search, node: Node) -> int:
 def score_by_rule(search: Search, node: Node) -> int:
     """The score where repetition, the move count or the material ends the game, or else `UNKNOWN`."""
     position, settings = position_of(node), search.settings
-    plies = _repeated_since(position, 2 if settings.trap_repeated_positions else settings.derived.repetitions)
-    if plies:
+    line_plies = node.ply if settings.derived.traps_in_line else 0
+    if plies := _repeated_since(position, settings.derived.ending_occurrence, line_plies):
         verdict = repetition_verdict(search.tables, position, plies)
         return settle(search, node, _REPETITION, verdict * RULED_WIN if verdict else draw_score(search, node))
     if position.clock >= settings.derived.reversible_plies or is_dead(position):
@@ -56,7 +62,7 @@ def standing(search: Search, position: Position) -> int:
     """How the game itself stands, as one of the constants in `control`."""
     if not has_move(position):
         return control.CHECKMATE if in_check(position) else control.STALEMATE
-    plies = _repeated_since(position, search.settings.derived.repetitions)
+    plies = _repeated_since(position, search.settings.derived.repetitions, 0)
     if plies:
         verdict = repetition_verdict(search.tables, position, plies)
         return (
