@@ -239,7 +239,7 @@ def test_a_network_can_stand_alone_and_be_the_next_ones_start(data):
     assert [name for name, weight in first.config.evaluation_options.criteria_weights if weight] == ["network"]
     assert network_of(first.config).base == {}
     again = tabiya.with_overrides(first.config, {"tuning.neural": {"buckets": None, "epochs": 1, "learningRate": 1e-6}})
-    with pytest.raises(tabiya.InputError, match="would replace the starting network"):
+    with pytest.raises(tabiya.InputError, match="is an input"):
         tabiya.tune(again, "one.yaml", "2.tabiya")
     loss = tabiya.tune(again, "two.yaml", "2.tabiya").to_json()["validationLoss"]["after"]
     assert loss == pytest.approx(first.to_json()["validationLoss"]["after"], rel=0.1)

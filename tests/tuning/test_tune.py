@@ -35,7 +35,7 @@ def test_texel_resumes_to_the_same_result(unbroken, tmp_path):
     assert "unproven: no match" in (tmp_path / "out.yaml").read_text()
     result = tabiya.tune(configured(TEXEL), tmp_path / "out.yaml", path)
     assert (result.rounds, result.verdict) == (expected.rounds, expected.verdict)
-    assert load_config(tmp_path / "out.yaml") == expected.config != configured(TEXEL)
+    assert load_config(tmp_path / "out.yaml") == expected.player != configured(TEXEL)
 
 
 def test_a_score_horizon_changes_the_fit(unbroken, tmp_path):
@@ -131,7 +131,7 @@ def test_xiangqi_is_tuned_by_self_play(tmp_path):
     result = tabiya.tune(config, tmp_path / "out.yaml", tmp_path / "a.tabiya")
     assert f"{RANKS}.cannon.middleGame" in result.changes
     assert result.confirmation.games == 4
-    assert load_config(tmp_path / "out.yaml") == result.config
+    assert load_config(tmp_path / "out.yaml") == result.player
 
 
 @pytest.mark.parametrize(
@@ -180,8 +180,8 @@ def test_the_command_repairs_wrong_piece_values(tmp_path, monkeypatch, capsys):
 @pytest.mark.parametrize(
     ("output", "message"),
     [
-        ("mine.yaml", "must not replace"),
-        ("mine.tabiya", "must not replace"),
+        ("mine.yaml", "is an input"),
+        ("mine.tabiya", "would replace the session"),
         ("no/out.yaml", "no folder"),
         (".", "folder"),
     ],

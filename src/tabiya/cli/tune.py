@@ -5,13 +5,11 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from tabiya.cli import batch, common
-from tabiya.errors import InputError
 
 if TYPE_CHECKING:
     from tabiya.tuning.listing import Difference
@@ -23,17 +21,13 @@ _MOST_ROWS = 24
 def tune(
     config: common.ConfigArgument,
     output: Annotated[str, typer.Option("--output", metavar="FILE", help="Where to write the tuned configuration.")],
-    session: Annotated[
-        str | None,
-        typer.Option(
-            "--session",
-            metavar="FILE",
-            help="The session file. The default is persistence.filePath, else CONFIG's name with .tabiya.",
-        ),
-    ] = None,
+    session: batch.SessionOption = None,
     workers: batch.WorkersOption = None,
     scheduler: batch.SchedulerOption = None,
-    fresh: Annotated[bool, typer.Option("--fresh", help="Start again, replacing the session.")] = False,
+    fresh: batch.FreshOption = False,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Let the result replace another configuration, and its network.")
+    ] = False,
     trust: batch.TrustOption = False,
     settings: common.SetOption = None,
     seed: common.SeedOption = None,
@@ -45,16 +39,20 @@ def tune(
     Run again, it goes on where it stopped.
     """
     loaded = common.load(config, settings, seed, verbosity)
-    from tabiya.config.loading.sources import find_config
-    from tabiya.tuning import checks
     from tabiya.tuning import tune as tuning
 
-    if checks.same_file(Path(output), find_config(config)):
-        raise InputError(f"{output}: --output must not replace the configuration that holds the starting values")
-    path = session or loaded.io_options.persistence.file_path or f"{Path(config).stem}.tabiya"
+    path = batch.session_path(config, loaded, session)
     with common.watching(common.RUN_AGAIN) as watcher:
         result = tuning.tune(
-            loaded, output, path, workers=workers, scheduler=scheduler, fresh=fresh, trust=trust, watcher=watcher
+            loaded,
+            output,
+            path,
+            workers=workers,
+            scheduler=scheduler,
+            fresh=fresh,
+            replace=replace,
+            trust=batch.consent(trust),
+            watcher=watcher,
         )
     if as_json:
         common.print_json(result.to_json())

@@ -18,7 +18,7 @@ Input = Config | str | os.PathLike[str] | None
 def files_of(source: Input) -> Iterator[tuple[Path, str]]:
     """Each with its part in the work, for a message."""
     if isinstance(source, Config):
-        yield from ((path, "the configuration is read from it") for path in source.read_from)
+        yield from ((path, "the configuration is read from it") for path in source.origin.files)
         yield from _named_in(source.model_dump(mode="json"), "the configuration")
     elif source is not None:
         yield Path(source), "it is being read"

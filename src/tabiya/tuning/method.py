@@ -1,11 +1,9 @@
 """What `tune` asks of a method."""
 
 from abc import ABC, abstractmethod
-from pathlib import Path
 
 from tabiya.config.models.root import Config
 from tabiya.errors import InputError
-from tabiya.files import write_atomically
 from tabiya.tuning.matches import Matches
 from tabiya.tuning.result import TuningResult
 
@@ -21,10 +19,6 @@ class Method(ABC):
     @abstractmethod
     def run(self, matches: Matches) -> TuningResult:
         """Store every finished step, and go on from the last one stored."""
-
-    def write(self, result: TuningResult, output: Path) -> None:
-        """A method whose results have files of their own writes those too."""
-        write_atomically(output, result.to_yaml())
 
 
 def refuse_fewer(matches: Matches, done: int, wanted: int, key: str) -> None:

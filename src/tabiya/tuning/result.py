@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
-from tabiya.config.loading.loader import dump_config
+from tabiya.config.loading.loader import config_from_data
 from tabiya.config.loading.writer import to_yaml
 from tabiya.config.models.root import Config
 from tabiya.experiments.jobs import NO_FILES
@@ -13,7 +13,12 @@ from tabiya.sessions.records import Bundle
 from tabiya.sessions.tuning import Round, Step, Worth
 from tabiya.tuning.listing import oddities
 from tabiya.tuning.notebook import result_html
+from tabiya.tuning.player import player_data
 from tabiya.tuning.verdicts import proven_sign, verdict
+
+
+def heading(method: str, seed: int) -> str:
+    return f"Written by `tabiya tune`: method {method}, seed {seed}."
 
 
 @dataclass(frozen=True)
@@ -77,12 +82,15 @@ class TuningResult:
         worths = [each._replace(after=each.before) for each in self.worths]
         return replace(self, config=self.start, files=NO_FILES, changes=changes, worths=worths)
 
+    @property
+    def player(self) -> Config:
+        """``config`` without the limits and other settings that only served the tuning."""
+        return config_from_data(player_data(self.start, self.config, self.chosen))
+
     def to_yaml(self) -> str:
-        data = dump_config(self.config)
-        # The session that the start named is the tuning's own.
-        data["ioOptions"]["persistence"]["filePath"] = None
-        heading = f"Written by `tabiya tune`: method {self.method}, seed {self.seed}."
-        return to_yaml(data, "\n".join([heading, self.verdict, *self.oddities]))
+        """Of the ``player``."""
+        comment = "\n".join([heading(self.method, self.seed), self.verdict, *self.oddities])
+        return to_yaml(player_data(self.start, self.config, self.chosen), comment)
 
     def _repr_html_(self) -> str:
         return result_html(self.verdict, self.steps, self.changes, [self.ending, *self.oddities])

@@ -1,10 +1,10 @@
 """A whole tuning: what the command and the Python interface share."""
 
+import dataclasses
 import logging
 import os
 import secrets
 from contextlib import ExitStack
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,8 @@ from tabiya.config.loading.loader import dump_config, with_overrides
 from tabiya.config.models.root import Config
 from tabiya.config.models.tuning import LoopOptions, TuningMethod
 from tabiya.engine.engine import engine_version
-from tabiya.errors import InputError, TabiyaError, argument
+from tabiya.engine.resources import NETWORK_BLOB
+from tabiya.errors import InputError, argument
 from tabiya.experiments.changes import refuse_changes
 from tabiya.experiments.consent import Consent
 from tabiya.experiments.copies import differing_paths
@@ -24,10 +25,11 @@ from tabiya.sessions.batch import batch_names
 from tabiya.sessions.generation import generation_names
 from tabiya.sessions.store import SUFFIX, Session
 from tabiya.sessions.training import engine_signature
-from tabiya.tuning.checks import check_destinations, fingerprint
+from tabiya.tuning.checks import check_arguments, fingerprint
 from tabiya.tuning.matches import CONFIRMATION, Candidate, GameFiles, Matches
 from tabiya.tuning.method import Method
 from tabiya.tuning.result import TuningResult
+from tabiya.tuning.result_files import ResultFiles
 from tabiya.tuning.selection import announce_new_criteria
 from tabiya.tuning.spsa.programs import with_options_spelt_out
 from tabiya.tuning.texel.pictures import changed_tables
@@ -59,22 +61,26 @@ def tune(
     workers: int | None = None,
     scheduler: str | None = None,
     fresh: bool = False,
+    replace: bool = False,
     trust: Consent = False,
     watcher: Watcher | None = None,
 ) -> TuningResult:
     """Tune the configuration's ``tuning.parameters``, or go on with that if its session exists.
 
-    The result is written to ``output``, if given. The session is by default ``persistence.filePath``, else the
+    The result is written to ``output``, if given. Only with ``replace`` does it take the place of a configuration or
+    a network that this tuning did not write. The session is by default ``persistence.filePath``, else the
     configuration's name with ``.tabiya``.
     """
     path = Path(session or config.io_options.persistence.file_path or Path(f"{config.name or 'tuning'}{SUFFIX}").name)
-    target = None if output is None else Path(output)
-    check_destinations(config, target, path, workers)
+    check_arguments(config, path, workers)
+    written = ResultFiles(config, None if output is None else Path(output), path)
+    if not replace:
+        written.refuse_to_replace_others(None if fresh else path)
     sources = {
         f"data file {place} ({each.name})": fingerprint(each) for place, each in enumerate(config.tuning.data, 1)
     }
     config = with_options_spelt_out(config)
-    network = (target or path).with_suffix(".network")
+    network = written.network_path
     if config.tuning.method is TuningMethod.TEXEL and config.tuning.texel.full_tables:
         config = with_full_tables(config)
     method = _method_for(config, network)
@@ -96,11 +102,15 @@ def tune(
         name = None if config.tuning.confirm is None or result.found_nothing else f"{CONFIRMATION}-{result.length}"
         _store_result(store, result, name)
         if name is not None:
-            _write(method, result, target)  # The values are there to use while the match is played.
-            result = _confirm(result, name, matches)
-        _write(method, result, target)
+            written.write(result, store)  # The values are there to use while the match is played.
+            candidate, result = result, _confirm(result, name, matches)
+        written.write(result, store)
+        if name is not None and not result.is_changed:
+            written.withdraw_network(candidate)
+        elif NETWORK_BLOB in result.files.blobs:
+            _LOG.info("The network is in %s.", network)
         signature = engine_signature(store) or engine_version(config.game)
-        return replace(result, release=store.release, engine_signature=signature)
+        return dataclasses.replace(result, release=store.release, engine_signature=signature)
 
 
 def _method_for(config: Config, network: Path) -> Method:
@@ -142,7 +152,7 @@ def _confirm(result: TuningResult, name: str, matches: Matches) -> TuningResult:
     match = matches.until_clear(name, *rivals, looks, -_PLAIN_RESULT, _PLAIN_RESULT)
     if result.is_guarded and not is_ahead(match):
         result = result.undone()
-    return replace(result, confirmation=match)
+    return dataclasses.replace(result, confirmation=match)
 
 
 def _with_stored_defaults(store: Session, config: Config) -> Config:
@@ -196,13 +206,3 @@ def _begin(store: Session, config: Config, method: Method, sources: dict[str, st
     store.put("folder", str(store.path.absolute().parent))
     store.commit()
     return seed
-
-
-def _write(method: Method, result: TuningResult, output: Path | None) -> None:
-    if output is not None:
-        try:
-            method.write(result, output)
-        except OSError as error:
-            raise TabiyaError(
-                f"{output}: cannot write this file: {error.strerror}. The result is safe: run again to write it."
-            ) from None

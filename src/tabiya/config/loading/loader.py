@@ -2,6 +2,9 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +17,12 @@ from tabiya.config.loading.shapes import Shape, either
 from tabiya.config.loading.sources import find_config, named_game, read_layers, with_ancestors
 from tabiya.config.loading.spelling import Speller, apply_layers, split_key
 from tabiya.config.loading.validation import validate, with_all_sections
-from tabiya.config.models.root import GAMES, Config, model_for
+from tabiya.config.models.root import GAMES, Config, Origin, model_for
 from tabiya.errors import InputError
 
 _SECTIONS_OF_EVERY_DUMP = {"drawRules", "evaluationOptions", "searchOptions", "ioOptions"}
 """A player's stored settings have these too."""
+_RECIPE_SECTIONS = {"tuning", "generation"}
 
 
 def load_config(name_or_path: str | os.PathLike[str], overrides: Mapping[str, Any] | None = None) -> Config:
@@ -53,6 +57,14 @@ def config_from_data(data: Mapping[str, Any], source: str = "the stored configur
 def config_from_layer(layer: Node, problems: Problems) -> Config:
     """For data read from another format, such as BishBosh's XML, whose nodes carry that file's line numbers."""
     return _build([layer], problems)
+
+
+def base_player(config: Config) -> Config:
+    """The player that a recipe for tuning or generating extends. Without one, the defaults."""
+    if layers := config.origin.base_layers:
+        with suppress(InputError):  # A file may be valid only with what extends it.
+            return _build(list(layers), Problems())
+    return config_from_data({"game": config.game})
 
 
 def dump_config(config: Config) -> dict[str, Any]:
@@ -107,17 +119,26 @@ def _settings_layer(settings: Iterable[str], problems: Problems, flag: str = "--
 
 
 def _load(name: str, overrides: list[Node], problems: Problems) -> Config:
-    return _build([*read_layers(find_config(name), problems), *overrides], problems)
+    layers = read_layers(find_config(name), problems)
+    base = takewhile(lambda layer: _RECIPE_SECTIONS.isdisjoint(_top_keys(layer)), layers)
+    config = _build([*layers, *overrides], problems)
+    return config.noting_origin(Origin(tuple(problems.files_read), tuple(base)))
+
+
+def _top_keys(layer: Node) -> set[str]:
+    return {split_key(key)[0] for key in layer.value}
 
 
 def _changed(config: Config, layers: list[Node], problems: Problems) -> Config:
     """Only the sections that the layers change are validated again, unless they may change the game or the players."""
     place = Place("the configuration")
-    problems.files_read += config.read_from
-    top_keys = {split_key(key)[0] for layer in layers for key in layer.value}
+    top_keys = set().union(*map(_top_keys, layers))
     if top_keys & {"game", "variant", "batch"} or type(config) is not model_for(config.game):
-        return _build([node_from(dump_config(config), place), *layers], problems)
-    return _validated(apply_layers(Node(config, place).opened(), layers, config.game, problems), config.game, problems)
+        changed = _build([node_from(dump_config(config), place), *layers], problems)
+    else:
+        merged = apply_layers(Node(config, place).opened(), layers, config.game, problems)
+        changed = _validated(merged, config.game, problems)
+    return changed.noting_origin(replace(config.origin, files=(*config.origin.files, *problems.files_read)))
 
 
 def _build(layers: list[Node], problems: Problems) -> Config:
@@ -132,7 +153,7 @@ def _validated(merged: Node, game: str, problems: Problems) -> Config:
     config = validate(merged, model_for(game), game, problems)
     problems.raise_any()
     assert config is not None
-    return config.noting_origin(problems.files_read)
+    return config
 
 
 def _check_tuned_keys(merged: Node, speller: Speller) -> None:

@@ -41,7 +41,7 @@ def resolve_player(config: Config, name: str, entry: Mapping[str, Any] | None = 
     player = _resolve(enclosing, name, spelt or Node({}, place), config.game, problems)
     problems.raise_any()
     assert player is not None
-    return player.noting_origin(config.read_from)
+    return player.noting_origin(config.origin)
 
 
 def settle_players(merged: Node, game: str, problems: Problems) -> Node:

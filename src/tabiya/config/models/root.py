@@ -1,6 +1,5 @@
 """The top of a configuration, for each game."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -26,9 +25,13 @@ _INPUT_AND_OUTPUT = "The files that are read and written, and what is shown."
 
 
 @dataclass(frozen=True)
-class _Origin:
+class Origin:
+    """Where a configuration came from. Equal ones stay equal, wherever they were read."""
+
     files: tuple[Path, ...] = field(default=(), compare=False)
-    """Equal configurations stay equal, wherever they were read."""
+    """Its own file, and all that it and its players extend."""
+    base_layers: tuple[Any, ...] = field(default=(), compare=False, repr=False)
+    """The loader's layers below the first that says how to tune or to generate."""
 
 
 class Config(Section):
@@ -63,7 +66,7 @@ class Config(Section):
     )
     tuning: TuningOptions = Field(default_factory=TuningOptions, description="What `tune` fits, and how.")
 
-    _origin: _Origin = _Origin()
+    _origin: Origin = Origin()
 
     @field_validator("variant")
     @classmethod
@@ -81,12 +84,11 @@ class Config(Section):
         return options
 
     @property
-    def read_from(self) -> tuple[Path, ...]:
-        """Its own file, and all that it and its players extend."""
-        return self._origin.files
+    def origin(self) -> Origin:
+        return self._origin
 
-    def noting_origin(self, files: Iterable[Path]) -> Self:
-        self._origin = _Origin(tuple(dict.fromkeys(files)))
+    def noting_origin(self, origin: Origin) -> Self:
+        self._origin = origin
         return self
 
     @property

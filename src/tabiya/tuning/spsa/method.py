@@ -2,7 +2,6 @@
 
 import logging
 from dataclasses import replace
-from pathlib import Path
 
 from tabiya.config.loading.loader import with_overrides
 from tabiya.config.models.root import Config
@@ -10,13 +9,12 @@ from tabiya.config.models.tuning import SpsaSchedule
 from tabiya.errors import InputError
 from tabiya.experiments.jobs import make_player
 from tabiya.experiments.programs import Programs, note_programs
-from tabiya.files import write_atomically
 from tabiya.progress import Progress
 from tabiya.sessions import tuning as stored
 from tabiya.tuning.matches import Contest, Matches
 from tabiya.tuning.method import Method, refuse_fewer
 from tabiya.tuning.result import TuningResult
-from tabiya.tuning.spsa.openbench import OpenBenchSpsa, result_text
+from tabiya.tuning.spsa.openbench import OpenBenchSpsa
 from tabiya.tuning.spsa.sequential import SequentialSteps, whether_settled
 from tabiya.tuning.spsa.steps import Spsa
 
@@ -64,12 +62,6 @@ class SpsaMethod(Method):
         )
         ending = whether_settled(steps.spsa, seed, done, pairs)
         return replace(result, chosen=list(final), ending=ending, is_guarded=is_sequential)
-
-    def write(self, result: TuningResult, output: Path) -> None:
-        super().write(result, output)
-        if program := result.config.engine:
-            tuned = {name: program.options[name] for name in self.start.tuning.spsa.ranges}
-            write_atomically(output.with_suffix(".openbench.txt"), result_text(tuned))
 
 
 def _glimpse(spsa: Spsa, values: list[float]) -> str:
