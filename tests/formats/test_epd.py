@@ -70,3 +70,20 @@ def test_loose_operations_are_read_where_they_can_mean_only_one_thing(end, expec
 
 def test_operations_may_follow_the_side_to_move():
     assert record("4k3/8/8/8/8/8/8/R3K3 w bm Ra2").moves("bm")[0].uci() == "a1a2"
+
+
+@pytest.mark.parametrize(
+    ("operands", "moves"),
+    [
+        ("a8 = Q +", "a7a8q"),
+        ("a8= N, a8 =R+ !", "a7a8n a7a8r"),
+        ("a x b8 = Q + a8 Q", "a7b8q a7a8q"),
+        ("1. R x h7 or R h2 +-", "h1h7 h1h2"),
+        ("e1 - e2 O - O", "e1e2 e1g1"),
+        ("a8=Q Rh2 = Kd2", "a7a8q h1h2 e1d2"),
+        ("a8=Q h1h2 Rh3 +- e1e2", "a7a8q h1h2 h1h3 e1e2"),
+    ],
+)
+def test_a_move_may_have_spaces_inside_it(operands, moves):
+    line = record(f"1n2k3/P6p/8/8/8/8/8/4K2R w K - bm {operands}; id x")
+    assert [move.uci() for move in line.moves("bm")] == moves.split()

@@ -103,12 +103,23 @@ def test_a_number_of_blacks_starts_no_game():
         ('1. e4 1-0\n{on\n\ntime} ; again\n[Event "b"]\n1. d4 *', [(1, "on time"), (1, "again")], []),
         ('1. e4 1-0\n\n{next}\n\n[Event "b"]\n1. d4 *\n\n{last}', [], [(0, "next"), (1, "last")]),
         ('{file}\n[Event "a"]\n1. e4 * {one} 1. d4 * {two}', [(0, "file"), (1, "one")], [(1, "two")]),
+        ("%one\n1. e4 ~ 1-0 Black left (early)\n1. d4 *", [(0, "one"), (1, "~"), (1, "Black left (early)")], []),
         ("1. e4 {a {b {c\nd} e {f}\ng} h} * 1. d4 {i {j} k} *", [(1, "a {b {c d} e {f} g} h")], [(1, "i {j} k")]),
     ],
 )
 def test_every_comment_is_kept_with_its_game(text, first, second):
     notes = [game.raw.main.notes for game in parse_games(text, CHESS)]
     assert [[(ply, " ".join(note[1:].split())) for ply, note in each] for each in notes] == [first, second]
+
+
+def test_comments_keep_their_lines_and_their_places_among_variations():
+    (game,) = parse_games("1. e4 {a\n\nb} (1. d4) {or} (1. c4) {too} *", CHESS)
+    assert game.raw.main.notes == [(1, "{a\n\nb"), (1, "{or"), (1, "{too")]
+    assert [variation.notes_before for _, variation in game.raw.main.variations] == [1, 2]
+
+
+def test_a_promotion_may_be_spaced():
+    assert moves_of('[FEN "4k3/P7/8/8/8/8/8/4K3 w - -"] 1. a8 = Q + Kd7 = 2. Qb8 = Ke6 *') == ["a7a8q e8d7 a8b8 d7e6"]
 
 
 def test_a_comment_is_never_cut_short_silently():
@@ -164,7 +175,7 @@ def test_a_bad_game_is_named_and_the_next_is_read(caplog, text, message):
 def test_nothing_after_a_result_is_dropped_silently(caplog):
     assert moves_of("1. e4 e5 * 2. Nf3 *\nSf3 Sc6", strict=False) == ["e2e4 e7e5"]
     assert "starts at move 2" in caplog.text
-    assert "line 2: text outside any game is ignored: 'Sf3 Sc6'" in caplog.text
+    assert "line 2: text outside any game is not read as moves: 'Sf3 Sc6'" in caplog.text
 
 
 @pytest.mark.parametrize("data", [b"", b"Just a letter.", b"1. Ke2 *", bytes(range(256))])

@@ -43,6 +43,12 @@ def labels(*lines, **whose):
         (f'{FEN} c0 "2021-0-1 1-0 in the match"; c9 "0-1";', 0, None),
         (f'{FEN} c1 0; c2 "1.000";', 1, None),
         (f"{FEN} 0 1; pgn=0.5", 0.5, None),
+        (f"{FEN} 0 1|White", 1, None),
+        (f"{FEN}|Draw", 0.5, None),
+        (f"{FEN} 0 1 | -80 | black", 0, -80),
+        (f"{FEN} 0 1,White wins,80", 1, 80),
+        (f"{FEN} 0 1 [L]", 0, None),
+        (f'{FEN} c9 "Black";', 0, None),
     ],
 )
 def test_the_usual_formats(line, result, score):
@@ -141,3 +147,16 @@ def test_a_game_lasts_until_the_result_changes_or_men_reappear():
 def test_pgn_is_told_apart_even_with_a_fen_in_a_comment():
     assert looks_labelled(["# positions", f"{FEN} 1-0"])
     assert not looks_labelled(['[Event "a"]', "1. e4 {", FEN, "} 1-0"])
+
+
+def test_a_result_that_names_the_winner_is_never_the_movers():
+    assert labels(f"{FEN}|White", f"{FEN}|win", results="mover") == [(1, None), (0, None)]
+
+
+def test_stockfishs_plain_data_is_the_movers_whatever_the_options_say(caplog):
+    white = FEN.replace(" b ", " w ")
+    records = [(white, 90, 1), (FEN, -70, -1), (FEN, 32002, 0), (FEN, 15, 1), (FEN, 0, 2)]
+    text = "".join(f"fen {fen} 0 9\nmove e1e2\nscore {cp}\nply 16\nresult {won}\ne\n" for fen, cp, won in records)
+    expected = [(1, 90), (1, 70), (0.5, None), (0, -15)]
+    assert labels(*text.splitlines()) == labels(*text.splitlines(), results="mover", scores="white") == expected
+    assert "line 25: skipped: its result is '2', not 1, 0 or -1" in caplog.text

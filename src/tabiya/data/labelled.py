@@ -8,10 +8,11 @@ from itertools import islice
 from typing import NamedTuple
 
 from tabiya.config.models.tuning import LabelOptions, PointOfView
-from tabiya.data.labelled_lines import PGN_RESULTS, LabelledLine, split_lines
+from tabiya.data.labelled_lines import OUTCOMES, PGN_RESULTS, WINNERS, LabelledLine, result_word, split_lines
 from tabiya.errors import InputError
 from tabiya.formats.faults import Fault, FaultLog, excerpt
 
+_NAMED_RESULTS = PGN_RESULTS | WINNERS | OUTCOMES
 _NOT_PIECES = str.maketrans("", "", "0123456789/")
 _NOT_FIRST_SIDES = str.maketrans("", "", "abcdefghijklmnopqrstuvwxyz")
 _GROUPED = re.compile(r"[-+−]?[1-9]\d{0,2}([.,])\d{3}")
@@ -32,9 +33,9 @@ class LabelledPosition(NamedTuple):
 
 
 def _number(result: str) -> float | None:
-    """A result as PGN writes it counts as 0.5, so that it too tells of a range from 0 to 1."""
+    """A result in words, or as PGN writes it, counts as 0.5, so that it too tells of a range from 0 to 1."""
     try:
-        return 0.5 if result in PGN_RESULTS else float(result.replace(",", "."))
+        return 0.5 if result_word(result) in _NAMED_RESULTS else float(result.replace(",", "."))
     except ValueError:
         return None
 
@@ -60,8 +61,10 @@ class _Conventions(NamedTuple):
 
     def result(self, text: str) -> float:
         """From 0 to 1, or NaN."""
-        if (number := _number(text)) is None or text in PGN_RESULTS:
-            return PGN_RESULTS.get(text, math.nan)
+        if (named := _NAMED_RESULTS.get(result_word(text))) is not None:
+            return named
+        if (number := _number(text)) is None:
+            return math.nan
         return (number - self.loss) / (self.win - self.loss) if self.loss <= number <= self.win else math.nan
 
     def score(self, text: str) -> float:
@@ -122,7 +125,7 @@ def read_labelled(
             log.skip(Fault(line.number, f"the castling rights {castling} are those of Chess960; set variant: chess960"))
             continue
         first_to_move = turn != "b"
-        if not first_to_move and results_for is PointOfView.MOVER:
+        if not first_to_move and results_for is PointOfView.MOVER and result_word(line.result) not in WINNERS:
             result = 1 - result
         if not first_to_move and (line.is_movers_score or scores_for is PointOfView.MOVER):
             score = -score
@@ -148,8 +151,8 @@ def _numbers(line: LabelledLine, conventions: _Conventions, source: str) -> tupl
     if math.isnan(result):
         found = f"{excerpt(line.result)} is not a result" if line.result else "the position has no result"
         numbers = f"a number from {conventions.loss} to {conventions.win}"
-        return Fault(line.number, f"{found}; write 1-0, 1/2-1/2, 0-1 or {numbers}")
-    if line.is_movers_score and line.score:
+        return Fault(line.number, f"{found}; write 1-0, 1/2-1/2, 0-1, White, Draw, Black or {numbers}")
+    if line.is_movers_score and re.fullmatch(r"[-+]?[0-9]+(\.[0-9]+)?", line.score):
         return result, float(line.score)
     if conventions.decimal_mark is None and _GROUPED.fullmatch(line.score):
         raise InputError(

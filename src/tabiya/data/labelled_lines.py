@@ -3,12 +3,24 @@
 import csv
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
+from tabiya.data import stockfish_plain
 from tabiya.errors import InputError
 from tabiya.formats.faults import Fault, excerpt
 
 PGN_RESULTS = {"1-0": 1.0, "0-1": 0.0, "1/2-1/2": 0.5, "1/2": 0.5, "½-½": 0.5}
+WINNERS = {
+    **{f"{side}{verb}": 1.0 for side in ("white", "red") for verb in ("", "win", "wins", "won")},
+    **{f"black{verb}": 0.0 for verb in ("", "win", "wins", "won")},
+    **dict.fromkeys(("draw", "drawn", "d"), 0.5),
+    "b": 0.0,
+}
+"""Results that name the winner, so that no point of view applies. They are spelt as by `result_word`."""
+OUTCOMES = {"win": 1.0, "won": 1.0, "w": 1.0, "loss": 0.0, "lost": 0.0, "l": 0.0, "½": 0.5}
+"""Results that are read for the same side as numbers are."""
+_TWO_WORDS = re.compile(r"\b(white|red|black) +(?=w[io]n)", re.IGNORECASE)
 _POSITION = re.compile(
     r"""\s*"?(?P<board>[A-Za-z0-9]+(?:/[A-Za-z0-9]+)+)\s+(?P<turn>[wbr])
     (?P<rights>\s+(?:-|[KQkqA-Ha-h]{1,4})\s+(?:-|[a-h][36]))?
@@ -19,7 +31,7 @@ _LATER_POSITION = re.compile(r'[-+\d\s.,;|"/]*[,;|\t]\s*"?\w+(/\w+){7,} [wbr]\b'
 _THOUSANDS_SPACE = re.compile(r"(?<=\d)[\xa0\u202f](?=\d{3}\b)")
 _PGN_START = re.compile(r"\s*(\[|\d+\.)")
 _RESULT_OPERATION = re.compile(
-    r"""(?:^|[\s;])(c9|c2|c1|c0|result|pgn)[\s=]+"?(1-0|0-1|1/2-1/2|1/2|½-½|[01](?:\.\d+)?)(?="|[\s;]|$)"""
+    r"""(?:^|[\s;])(c9|c2|c1|c0|result|pgn)[\s=]+"?(1-0|0-1|1/2-1/2|1/2|½-½|(?i:white|red|black|draw)|[01](?:\.\d+)?)(?="|[\s;]|$)"""
 )
 _OPERATIONS_BY_TRUST = ("c9", "result", "pgn", "c2", "c1", "c0")
 _SCORE_OPERATION = re.compile(r"(?:^|[\s;])ce\s+([-+]?\d+(?:\.\d+)?)\s*(?:;|$)")
@@ -48,10 +60,23 @@ class _Header(NamedTuple):
         return next((self.names.index(name) for name in names if name in self.names), None)
 
 
+def result_word(text: str) -> str:
+    return text.lower().replace(" ", "").replace("_", "")
+
+
+def _is_named_result(text: str) -> bool:
+    return text in PGN_RESULTS or (word := result_word(text)) in WINNERS or word in OUTCOMES
+
+
 def looks_labelled(lines: Iterable[str]) -> bool:
     """Whether a FEN or a header that names one comes before any PGN tag or move number."""
     for line in lines:
-        if _POSITION.match(line) or _LATER_POSITION.match(line) or _header(line):
+        if (
+            _POSITION.match(line)
+            or _LATER_POSITION.match(line)
+            or _header(line)
+            or stockfish_plain.SIGNATURE.match(line)
+        ):
             return True
         if _PGN_START.match(line):
             return False
@@ -73,7 +98,11 @@ def _header(line: str) -> _Header | None:
 def split_lines(lines: Iterable[str], source: str, on_fault: Callable[[Fault], None]) -> Iterator[LabelledLine]:
     """A header's names say which column is which. Without one, the FEN comes first and the layout tells the rest."""
     header, has_begun = None, False
-    for number, line in enumerate(lines, 1):
+    numbered = enumerate(lines, 1)
+    for number, line in numbered:
+        if not has_begun and stockfish_plain.SIGNATURE.match(line):
+            yield from _plain_lines(chain([(number, line)], numbered), on_fault)
+            return
         # A spreadsheet's errors, such as #DIV/0!, are not comments.
         if line.lstrip().startswith("#") and "/" in line and not re.match(r"#[A-Z]+/[0A]", line):
             continue
@@ -87,6 +116,17 @@ def split_lines(lines: Iterable[str], source: str, on_fault: Callable[[Fault], N
         elif (has_begun or "/" in line) and line.strip('\t ,;|"') and not line.lstrip().startswith("#"):
             advice = "; where the FEN is not first, a header must name the columns" * bool(_LATER_POSITION.match(line))
             on_fault(Fault(number, f"expected a FEN and a result, not {excerpt(line)}{advice}"))
+
+
+def _plain_lines(lines: Iterable[tuple[int, str]], on_fault: Callable[[Fault], None]) -> Iterator[LabelledLine]:
+    for number, fen, result, score in stockfish_plain.plain_records(lines, on_fault):
+        if not (match := _POSITION.match(fen)):
+            on_fault(Fault(number, f"expected a FEN, not {excerpt(fen)}"))
+        elif result not in ("1", "0", "-1"):
+            on_fault(Fault(number, f"its result is {excerpt(result)}, not 1, 0 or -1"))
+        else:
+            winner = "draw" if result == "0" else "black" if (result == "1") == (match["turn"] == "b") else "white"
+            yield LabelledLine(number, _whole_fen(match), winner, score, is_movers_score=True)
 
 
 def _checked(header: _Header, source: str, number: int) -> _Header | None:
@@ -127,17 +167,18 @@ def _by_layout(number: int, line: str) -> LabelledLine | None:
     fen, label = _whole_fen(match), line[match.end() :].rstrip()
     if label in _COMMON_ENDINGS:
         return LabelledLine(number, fen, _COMMON_ENDINGS[label])
+    label = _TWO_WORDS.sub(r"\1", label)
     if (cells := label.lstrip('" ')).startswith(","):
         fields = [field for cell in next(csv.reader([cells], skipinitialspace=True)) for field in _FIELDS.findall(cell)]
     else:
         fields = [field for each in _FIELDS.findall(label) if (field := each.strip(","))]
-    if not all(field in PGN_RESULTS or _NUMBER.fullmatch(field) for field in fields):
+    if not all(_NUMBER.fullmatch(field) or _is_named_result(field) for field in fields):
         operations = dict(_RESULT_OPERATION.findall(label))
         result = next((operations[name] for name in _OPERATIONS_BY_TRUST if name in operations), label.strip())
         return LabelledLine(number, fen, result, found[1] if (found := _SCORE_OPERATION.search(label)) else "", True)
     if len(fields) == 2:
         # `FEN [result] score` and `FEN | score | result` are both in use.
-        is_result_first = label.lstrip().startswith("[") or fields[0] in PGN_RESULTS
+        is_result_first = label.lstrip().startswith("[") or _is_named_result(fields[0])
         result, score = fields if is_result_first else reversed(fields)
         return LabelledLine(number, fen, result, score)
     return LabelledLine(number, fen, fields[0] if len(fields) == 1 else label.strip())

@@ -4,35 +4,68 @@ import bz2
 import gzip
 import lzma
 import os
+import re
+import sys
 import zipfile
-import zlib
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Callable, Iterator
 from io import BufferedIOBase, BufferedReader
+from itertools import chain
 from pathlib import Path
 from typing import IO
 
 from tabiya.errors import InputError
+from tabiya.formats.foreign import refuse_foreign
 from tabiya.progress import Progress, Watcher
 
+_Stream = IO[bytes] | BufferedIOBase
 MAXIMUM_EXPANSION = 500
 _ALWAYS_ALLOWED_BYTES = 32 << 20
 _CHUNK_BYTES = 1 << 18
-_ZSTD_MAGICS = (b"\x28\xb5\x2f\xfd", b"\x50\x2a\x4d\x18")
-_DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, RuntimeError, ValueError)
+_DAMAGED_ARCHIVE = (OSError, EOFError, zipfile.BadZipFile, RuntimeError, ValueError)
+_ZIP = re.compile(rb"PK\x03\x04|PK\x05\x06")
+_ZIPPED_DATA = (".pgn", ".epd", ".fen", ".bin", ".wxf", ".plain")
 
 
-def read_members(path: Path, on_progress: Watcher | None = None) -> Iterator[Iterator[bytes]]:
-    """For each file inside, its unpacked bytes in chunks. Only a zip archive holds more than one."""
+def _open_zstd(file: BufferedReader) -> BufferedIOBase:
+    if sys.version_info >= (3, 14):
+        from compression import zstd
+    else:
+        from backports import zstd
+
+    # Large databases are packed with `zstd --long`.
+    return zstd.ZstdFile(file, options={zstd.DecompressionParameter.window_log_max: 31})
+
+
+_UNPACKERS: dict[bytes, Callable[[BufferedReader], BufferedIOBase]] = {
+    rb"\x1f\x8b\x08": lambda file: gzip.GzipFile(fileobj=file),
+    rb"BZh[1-9]": bz2.BZ2File,
+    rb"\xfd7zXZ|\x5d\0\0": lzma.LZMAFile,
+    rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18": _open_zstd,
+}
+"""By a pattern for the first bytes."""
+
+
+def read_members(
+    path: Path, on_progress: Watcher | None = None, *, is_raw: Callable[[bytes], bool] = lambda _: False
+) -> Iterator[Iterator[bytes]]:
+    """For each file inside, its unpacked bytes in chunks. Only a zip archive holds more than one.
+
+    A format with no header may begin like any other, so its reader gives ``is_raw``, which knows its first bytes.
+    """
     try:
         file = path.open("rb")
     except OSError as error:
         raise unreadable(path, error) from None
     with file:
         try:
-            for chunks in _members(file):
-                yield _watched(chunks, path, file, on_progress)
-        except _DAMAGE as error:
+            for name, stream in [(path.name, file)] if is_raw(file.peek()) else _members(file, path):
+                chunks = _watched(stream, path, file, on_progress)
+                if not is_raw(first := next(chunks, b"")):
+                    refuse_foreign(path if name == path.name else f"{path}, {name}", plain_suffix(Path(name)), first)
+                yield chain([first], chunks)
+        except InputError:
+            raise
+        except _DAMAGED_ARCHIVE as error:
             raise _damaged(path, error) from None
 
 
@@ -50,14 +83,14 @@ def _damaged(path: Path, error: Exception) -> InputError:
     return InputError(f"{path}: the file is damaged or cut short: {error}")
 
 
-def _watched(chunks: Iterator[bytes], path: Path, file: BufferedReader, on_progress: Watcher | None) -> Iterator[bytes]:
+def _watched(stream: _Stream, path: Path, file: BufferedReader, on_progress: Watcher | None) -> Iterator[bytes]:
     size, unpacked = os.fstat(file.fileno()).st_size, 0
     while True:
         try:
-            chunk = next(chunks, None)
-        except _DAMAGE as error:
+            chunk = stream.read(_CHUNK_BYTES)
+        except Exception as error:  # Each unpacker has errors of its own.
             raise _damaged(path, error) from None
-        if chunk is None:
+        if not chunk:
             return
         unpacked += len(chunk)
         if size and unpacked > max(_ALWAYS_ALLOWED_BYTES, MAXIMUM_EXPANSION * size):
@@ -67,52 +100,15 @@ def _watched(chunks: Iterator[bytes], path: Path, file: BufferedReader, on_progr
         yield chunk
 
 
-def _members(file: BufferedReader) -> Iterator[Iterator[bytes]]:
-    magic = file.peek(8)
-    if magic.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        yield from _zip_members(file)
-    elif magic.startswith(_ZSTD_MAGICS):
-        yield _zstd_chunks(file)
-    elif magic.startswith(b"\x1f\x8b"):
-        yield _chunks(gzip.GzipFile(fileobj=file))
-    elif magic.startswith(b"BZh") and magic[3:4].isdigit():
-        yield _chunks(bz2.BZ2File(file))
-    elif magic.startswith((b"\xfd7zXZ", b"\x5d\x00\x00")):
-        with lzma.LZMAFile(file) as stream:
-            yield _chunks(stream)
+def _members(file: BufferedReader, path: Path) -> Iterator[tuple[str, _Stream]]:
+    head = file.peek()
+    if _ZIP.match(head):
+        refuse_foreign(path, path.suffix.lower(), head)  # A spreadsheet is a zip archive too.
+        with zipfile.ZipFile(file) as archive:
+            members = [item for item in archive.infolist() if not (item.is_dir() or "__MACOSX/" in item.filename)]
+            for item in [item for item in members if item.filename.lower().endswith(_ZIPPED_DATA)] or members:
+                with archive.open(item) as member:
+                    yield item.filename, member
     else:
-        yield _chunks(file)
-
-
-def _chunks(stream: IO[bytes] | BufferedIOBase) -> Iterator[bytes]:
-    return iter(partial(stream.read, _CHUNK_BYTES), b"")
-
-
-def _zip_members(file: BufferedReader) -> Iterator[Iterator[bytes]]:
-    with zipfile.ZipFile(file) as archive:
-        members = [item for item in archive.infolist() if not (item.is_dir() or "__MACOSX/" in item.filename)]
-        data = [item for item in members if item.filename.lower().endswith((".pgn", ".epd", ".fen", ".bin"))]
-        for item in data or members:
-            with archive.open(item) as member:
-                yield _chunks(member)
-
-
-def _zstd_chunks(file: BufferedReader) -> Iterator[bytes]:
-    # Frame by frame, because the library's stream reader does not report a truncated file.
-    import zstandard
-
-    decompressor = zstandard.ZstdDecompressor(max_window_size=1 << 31)
-    frame, packed, unpacked = None, b"", bytearray()
-    while packed := packed or file.read(1024):
-        frame = frame or decompressor.decompressobj()
-        try:
-            unpacked += frame.decompress(packed)
-        except zstandard.ZstdError as error:
-            raise ValueError(error) from None
-        frame, packed = (None, frame.unused_data) if frame.eof else (frame, b"")
-        if len(unpacked) >= _CHUNK_BYTES:
-            yield bytes(unpacked)
-            unpacked.clear()
-    if frame:
-        raise EOFError("it ends inside a zstd frame")
-    yield bytes(unpacked)
+        unpacker = next((each for magic, each in _UNPACKERS.items() if re.match(magic, head)), None)
+        yield path.name, unpacker(file) if unpacker else file

@@ -8,6 +8,7 @@ from pathlib import Path
 from tabiya.errors import InputError
 from tabiya.formats.compression import plain_suffix
 from tabiya.formats.faults import BadRecord, Fault, excerpt
+from tabiya.formats.pgn_words import WORDS, close_promotions
 from tabiya.formats.text import read_lines
 from tabiya.games import Board, Game, Move
 from tabiya.progress import Watcher
@@ -17,7 +18,11 @@ _COUNTER = r"\s+(-?\d+)(?![^\s;,|\[])"
 _POSITION = re.compile(rf"({_FIELD}(?:\s+{_FIELD}){{0,3}})(?:{_COUNTER}(?:{_COUNTER})?)?")
 _PIECE = re.compile(r'"(?P<quoted>(?:[^"\\]|\\.)*+)"|(?P<end>;)|(?P<bare>[^\s;]+)')
 _ESCAPE = re.compile(r'\\(["\\])')
-_MARKS = "+#!?,"
+_INNER_SPACES = re.compile(
+    r"(?<=\w) (?=[x:-] ?(?:[a-i]\d|[O0]\b))|(?<=[\w ][x:]) (?=[a-i]\d)|(?<=[\dO ]-) (?=[a-i]\d|[O0]\b)"
+    r"|(?<=(?<![\w=])[KQRBN]) (?=[a-h][1-8])|(?<=[a-h][18]) (?=[QRBN][+#]?(?:,|$| [+#!?]))"
+)
+"""Those inside one move: around the sign between its squares, after its piece, and before its promotion."""
 _COMMENT_STARTS = ("#", "%", "//", ";")
 _QUOTED_OPCODES = re.compile(r"id|c\d|v\d|eco")
 _OPCODES_WITHOUT_TEXT = frozenset(["acd", "acn", "acs", "am", "bm", "ce", "dm", "fmvn", "hmvc", "pm", "pv", "sm"])
@@ -91,9 +96,11 @@ class EpdRecord:
     def moves(self, opcode: str) -> list[Move]:
         """The alternative moves of an operation such as ``bm`` or ``am``; empty if there is no such operation."""
         board = self.board()
-        words = (self.operand(opcode) or "").replace(",", " ").split()
+        text = _INNER_SPACES.sub("", close_promotions(self.operand(opcode) or ""))
+        # Numbers and marks fall away, as in PGN. A result stays, to be refused.
+        words = [WORDS[word][1] or WORDS[word][2] for word in text.replace(",", " ").split() if word != "or"]
         try:
-            return [self.game.parse_pgn_move(board, word) for word in words if word.strip(_MARKS)]
+            return [self.game.parse_pgn_move(board, word) for word in words if word]
         except InputError as error:
             raise self._bad(f"in {excerpt(opcode)}, {error}") from None
 

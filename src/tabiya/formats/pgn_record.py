@@ -9,6 +9,9 @@ from tabiya.formats.faults import BadRecord, Fault, excerpt
 from tabiya.formats.pgn_words import RESULTS
 from tabiya.games.base import Board, Game, Move, Replay
 
+MAXIMUM_MOVES = 50_000
+MAXIMUM_NESTING = 100
+
 
 @dataclass(slots=True)
 class MoveText:
@@ -23,6 +26,8 @@ class MoveText:
     """An index, and the moves that could have been played from there instead."""
     notes: list[tuple[int, str]] = field(default_factory=list)
     """Only where asked for: an index, and the glyph (``$1``) or comment (``{`` and its text) written before it."""
+    notes_before: int = 0
+    """For a variation, how many of its parent's notes were written before it."""
 
     def line_of(self, index: int) -> int:
         return self.lines[max(0, bisect_right(self.lines, index, key=lambda entry: entry[0]) - 1)][1]
@@ -42,6 +47,8 @@ class RawGame:
     """The result that closes the move text."""
     fault: Fault | None = None
     """What is known to be wrong without playing the moves."""
+    spellings: dict[str, str] = field(default_factory=dict)
+    """Where `count_ranks_from_zero` has changed the tokens, how the file spelt each."""
 
     @property
     def tokens(self) -> list[str]:
@@ -74,6 +81,15 @@ class RawGame:
             return self.ending
         return RESULTS.get((self.tag("Result") or "").strip(), "*")
 
+    def count_ranks_from_zero(self) -> None:
+        """Respell the moves of a game whose file counts ranks from 1."""
+        pending = [self.main]
+        while pending:
+            text = pending.pop()
+            written, text.tokens = text.tokens, [self.game.shift_ranks(token, -1) for token in text.tokens]
+            self.spellings.update(zip(text.tokens, written, strict=True))
+            pending += [variation for _, variation in text.variations]
+
     def play(self, plies: int | None = None) -> Board:
         """The position after the main line, or its first ``plies``, with the moves as its history."""
         board = self._start()
@@ -89,7 +105,7 @@ class RawGame:
         except InputError as error:
             raise self._bad(self.line, str(error)) from None
         if line.fault:
-            raise self._bad(self.main.line_of(len(line.codes)), line.fault)
+            raise self._bad_move(self.main, len(line.codes), line.fault)
         return line
 
     def check_variations(self) -> None:
@@ -105,7 +121,7 @@ class RawGame:
         for index, number in numbers:
             if number != (expected := first + (index + offset) // 2) and index < end:
                 reason = f"{excerpt(self.tokens[index])} is numbered {number}, not {expected}"
-                raise self._bad(self.main.line_of(index), f"{reason} (see isStrictlySequential)")
+                raise self._bad_move(self.main, index, f"{reason} (see isStrictlySequential)")
 
     def _walk(self, board: Board, text: MoveText) -> None:
         pending = text.variations[::-1]
@@ -118,7 +134,7 @@ class RawGame:
         try:
             return self.game.parse_pgn_move(board, text.tokens[index])
         except InputError as error:
-            raise self._bad(text.line_of(index), f"{'' if text is self.main else 'in a variation, '}{error}") from None
+            raise self._bad_move(text, index, f"{'' if text is self.main else 'in a variation, '}{error}") from None
 
     def _start(self) -> Board:
         self._check_header()
@@ -138,6 +154,11 @@ class RawGame:
                 raise self._bad(self.line, f"its {name} is {excerpt(value)}, not {self.game.title}{hint}")
         if self.fault:
             raise self._bad(self.fault.line, self.fault.reason)
+
+    def _bad_move(self, text: MoveText, index: int, reason: str) -> BadRecord:
+        if written := self.spellings.get(token := text.tokens[index]):
+            reason = reason.replace(repr(token), f"{written!r}, with ranks from 1,", 1)
+        return self._bad(text.line_of(index), reason)
 
     def _bad(self, line: int, reason: str) -> BadRecord:
         return BadRecord(self.source, Fault(line, f"game {self.number}: {reason}"))

@@ -7,12 +7,10 @@ from itertools import islice
 
 from tabiya.errors import InputError
 from tabiya.formats.faults import Fault, excerpt
-from tabiya.formats.pgn_record import MoveText, RawGame
-from tabiya.formats.pgn_words import WORDS, glyphs_of
+from tabiya.formats.pgn_record import MAXIMUM_MOVES, MAXIMUM_NESTING, MoveText, RawGame
+from tabiya.formats.pgn_words import WORDS, close_promotions, notes_of
 from tabiya.games import Game
 
-MAXIMUM_MOVES = 50_000
-MAXIMUM_NESTING = 100
 MAXIMUM_TAGS = 1_000
 MAXIMUM_COMMENT = 100_000
 """In characters. It applies only where comments are kept."""
@@ -70,7 +68,7 @@ class _Scanner:
         self._ended: RawGame | None = None
         """Where notes are kept, a game waits here until the next begins, since comments may follow its result."""
         self._end_line = 0
-        self._line = self._count = self._size = 0
+        self._line = self._count = self._size = self._stray_size = 0
         self._last_blank_line = self._last_stray_line = -1
         self._current: RawGame | None = None
         self._open: list[MoveText] = []
@@ -93,7 +91,9 @@ class _Scanner:
             self._add_tag(tag[1], tag[2])
         elif _UNOPENED_TAG.fullmatch(line):
             self._read_from(line, self._read_loose_tag(line, 0))
-        elif line[0] != "%":
+        elif line[0] == "%":
+            self._note("{" + line[1:])
+        else:
             self._read_from(line, 0)
 
     def doubts_comment(self, line: str) -> bool:
@@ -125,23 +125,22 @@ class _Scanner:
         while position < len(line):
             sign = _SIGN.search(line, position)
             end = sign.start() if sign else len(line)
-            if end > position and not self._read_words(line[position:end]):
-                position = self._skip_stray_text(line, end)
+            if end > position and (stray := self._read_words(line[position:end])):
+                position = self._read_stray_text(stray, line, end)
             else:
                 position = self._read_sign(line, end) if sign else end
 
-    def _read_words(self, text: str) -> bool:
-        """False if the text belongs to no game."""
-        words = text.split()
+    def _read_words(self, text: str) -> str:
+        """Returns the end of the text, if that belongs to no game."""
+        words = close_promotions(text).split()
         index = 0
         while index < len(words):
             if self._open and WORDS[words[index]][0] == 1 and self._numbering_restarts(words[index]):
                 self._finish()
             if not self._current and not self._opens_game(words[index : index + 2]):
-                self._report_stray_text(" ".join(words[index : index + 20]))
-                return False
+                return " ".join(words[index:]) + " " * text[-1].isspace()
             index = self._add_words(words, index)
-        return True
+        return ""
 
     def _add_words(self, words: list[str], start: int) -> int:
         """Returns where the game's words end."""
@@ -159,7 +158,7 @@ class _Scanner:
                 self._finish(result)
                 return index + 1
             if self._keep_notes:
-                text.notes += [(len(tokens), glyph) for glyph in glyphs_of(words[index])]
+                text.notes += [(len(tokens), note) for note in notes_of(words[index])]
         self._grow(end - start)
         return end
 
@@ -178,8 +177,11 @@ class _Scanner:
             return True
         if number == 1:
             token = WORDS[words[-1]][1]
+        if not token:
+            return False
         try:
-            return bool(token and self._game.parse_pgn_move(self._start, token))
+            token = self._game.shift_ranks(token, -self._game.first_rank(None, [token]))
+            return bool(self._game.parse_pgn_move(self._start, token))
         except InputError:
             return False
 
@@ -192,14 +194,18 @@ class _Scanner:
         apart = not game.tags or self._last_blank_line == self._line - 1
         return apart and len(self._open) == 1 and len(game.tokens) >= 2
 
-    def _skip_stray_text(self, line: str, position: int) -> int:
+    def _read_stray_text(self, beginning: str, line: str, position: int) -> int:
+        """It lasts until a tag or the end of the line, and is kept as a comment."""
         tag = _TAG_START.search(line, position)
-        return tag.start() if tag else len(line)
-
-    def _report_stray_text(self, text: str) -> None:
+        end = tag.start() if tag else len(line)
+        text = beginning + line[position:end]
         if self._last_stray_line < self._line - 2:
-            self._on_warning(Fault(self._line, f"text outside any game is ignored: {excerpt(text)}"))
+            self._on_warning(Fault(self._line, f"text outside any game is not read as moves: {excerpt(text)}"))
         self._last_stray_line = self._line
+        self._stray_size += len(text)
+        if self._stray_size <= MAXIMUM_COMMENT:
+            self._note("{" + text)
+        return end
 
     def _read_sign(self, line: str, position: int) -> int:
         sign = line[position]
@@ -216,8 +222,7 @@ class _Scanner:
         if sign == "[" and (_TAG_START.match(line, position) or (self._current and not self._open)):
             return self._read_loose_tag(line, position)
         if not self._current:
-            self._report_stray_text(line[position : position + 80])
-            return self._skip_stray_text(line, position + 1)
+            return self._read_stray_text(sign, line, position + 1)
         self._read_bracket(sign, line, position)
         return position + 1
 
@@ -228,7 +233,7 @@ class _Scanner:
         elif sign == "(":
             if not text.tokens:
                 self._fail("a variation opens before any move")
-            self._open.append(MoveText())
+            self._open.append(MoveText(notes_before=len(text.notes)))
             text.variations.append((len(text.tokens) - 1, self._open[-1]))
             self._grow(1)
         elif sign == ")" and len(self._open) > 1:
@@ -243,7 +248,7 @@ class _Scanner:
         close = line.find("}", position)
         end = len(line) if close < 0 else close
         if self._keep_notes:
-            self._extend_comment(f" {line[position:end]}")
+            self._extend_comment(line[position:end] if position else f"\n{line[:end]}")
         if inner := line.count("{", position, end):
             self._inner_braces += inner
             self._has_inner_brace = True
@@ -295,7 +300,7 @@ class _Scanner:
                 del items[length:]
             if self._keep_notes:
                 texts[0].notes[-1:] = comment
-                self._extend_comment(" ".join(self._lines_since_comment)[:-unread])
+                self._extend_comment("\n".join(self._lines_since_comment)[:-unread])
 
         return undo
 
@@ -349,4 +354,4 @@ class _Scanner:
             self.release_ended()
         self._open.clear()
         self._current = self._undo_to_comment = None
-        self._size = self._inner_braces = 0
+        self._size = self._stray_size = self._inner_braces = 0

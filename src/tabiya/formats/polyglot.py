@@ -16,9 +16,15 @@ def is_polyglot(path: Path) -> bool:
     return plain_suffix(path) == ".bin"
 
 
+def _are_entries(head: bytes) -> bool:
+    keys = [head[at : at + 8] for at in range(0, len(head), ENTRY.itemsize)]
+    return len(head) % ENTRY.itemsize == 0 and keys == sorted(keys)
+
+
 def read_entries(path: Path) -> NDArray[np.void]:
     """The entries that may be played, in the order of their keys."""
-    data = b"".join(chunk for chunks in read_members(path) for chunk in chunks)
+    members = read_members(path, is_raw=lambda head: path.suffix.lower() == ".bin" and _are_entries(head))
+    data = b"".join(chunk for chunks in members for chunk in chunks)
     if len(data) % ENTRY.itemsize:
         raise InputError(f"{path}: not a Polyglot book, or cut short: its size is not a multiple of 16 bytes")
     entries = np.frombuffer(data, ENTRY)

@@ -103,7 +103,7 @@ class Game(ABC):
     protocol_variant: ClassVar[str | None] = None
     """The variant that selects this game under xboard and UCI_Variant; None for the game that they play by default."""
     legacy_encodings: ClassVar[tuple[str, ...]] = ("cp1252",)
-    """What a file that is not Unicode may be. Of several, the one in which its moves can be read is taken."""
+    """What a file that is not Unicode may be."""
 
     @property
     def title(self) -> str:
@@ -206,6 +206,10 @@ class Game(ABC):
     def shift_ranks(self, move: str, shift: int) -> str:
         """A move in coordinates with ``shift`` added to its ranks, where programs disagree on the first's number."""
         return move
+
+    def first_rank(self, fen: str | None, moves: Sequence[str], usual: int = 0) -> int:
+        """What a recorded game has added to its ranks, for `shift_ranks` to take off; ``usual`` if either fits."""
+        return 0
 
     def footprint(self, board: Board, side: bool) -> int:
         """One bit for each square on which ``side`` has a man."""

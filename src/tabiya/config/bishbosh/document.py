@@ -7,7 +7,7 @@ from pathlib import Path
 from xml.parsers import expat
 
 from tabiya.config.loading.nodes import MAXIMUM_NESTING, Place, shorten
-from tabiya.config.loading.reader import MAXIMUM_BYTES, decode, read_limited
+from tabiya.config.loading.reader import MAXIMUM_BYTES, read_limited, text_of
 from tabiya.errors import InputError
 
 MAXIMUM_FILES = 100
@@ -74,7 +74,7 @@ class _Reader:
                 f"{self._place()}: entities may add up to {MAXIMUM_FILES} files and {MAXIMUM_BYTES:,} bytes"
             )
         # Editors change a file's encoding without changing its declaration, so that is not believed.
-        text = _DECLARATION.sub(lambda match: "\n" * match[0].count("\n"), decode(data, str(path)))
+        text = _DECLARATION.sub(lambda match: "\n" * match[0].count("\n"), text_of(data))
         parser.SetBase(str(path.parent))
         self._sources.append((parser, path))
         try:

@@ -7,7 +7,7 @@ from typing import Any
 import yaml
 
 from tabiya.config.loading.nodes import MAXIMUM_NESTING, Node, Place, Problems, shorten
-from tabiya.decoding import decode_blocks
+from tabiya.decoding import decode
 from tabiya.errors import InputError
 
 MAXIMUM_BYTES = 2_000_000
@@ -45,10 +45,9 @@ def read_limited(path: Path, name: str) -> bytes:
     return data
 
 
-def decode(data: bytes, name: str) -> str:
+def text_of(data: bytes) -> str:
     """The text, with LF for every line end."""
-    text = "".join(decode_blocks(iter([data]), name, errors="strict"))
-    return text.lstrip("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    return decode(data).lstrip("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_word(word: str) -> Any:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tabiya.config.loading.hints import suggest
 from tabiya.config.loading.nodes import KeyPath, Node, Place, Problems, shorten
-from tabiya.config.loading.reader import decode, read_limited, read_yaml
+from tabiya.config.loading.reader import read_limited, read_yaml, text_of
 from tabiya.config.models.paths import path_fault
 from tabiya.errors import InputError
 from tabiya.files import shipped_folder
@@ -51,7 +51,7 @@ def read_layers(path: Path, problems: Problems, chain: tuple[Path, ...] = ()) ->
     """A file and all that it extends, the most basic first."""
     name = str(path)
     problems.files_read.append(path.absolute())
-    text = decode(read_limited(path, name), name)
+    text = text_of(read_limited(path, name))
     node = read_yaml(text, Place(name, 1, Path(os.path.abspath(path)).parent), problems)
     if not isinstance(node.value, dict):
         hint = "; `tabiya config import` converts BishBosh's XML" if text.lstrip().startswith("<") else ""

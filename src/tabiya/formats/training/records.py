@@ -1,18 +1,21 @@
 """Reading a binary file that has no header and no checksum, so that damage shows only as nonsense."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from tabiya.errors import InputError
 from tabiya.formats.compression import read_members
 
+RECORD_BYTES = 32
+
 
 class RecordReader:
     """A file's bytes, unpacked if need be. Messages give offsets in the unpacked bytes."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, is_raw: Callable[[bytes], bool] = lambda _: False) -> None:
+        """``is_raw`` is as for `read_members`."""
         self._path = path
-        self._chunks: Iterator[bytes] = (chunk for member in read_members(path) for chunk in member)
+        self._chunks: Iterator[bytes] = (chunk for member in read_members(path, is_raw=is_raw) for chunk in member)
         self._buffer, self._cursor = b"", 0
         self.offset = 0
 

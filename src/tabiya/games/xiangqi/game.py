@@ -1,7 +1,6 @@
 """Xiangqi behind the interface that every game has."""
 
-import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import ClassVar, cast
 
 from tabiya.config.models.engine import FenDialect
@@ -15,10 +14,10 @@ from tabiya.games.xiangqi.board import Board
 from tabiya.games.xiangqi.fen import START_FEN, Setup, write_fen
 from tabiya.games.xiangqi.moves import Move, attackers
 from tabiya.games.xiangqi.notation import WRITERS, parse_move
+from tabiya.games.xiangqi.ranks import first_rank, shift_ranks
 from tabiya.games.xiangqi.repetition import judge_repetition
 
 _ATTACKERS = (frozenset("pncr"), frozenset("PNCR"))
-_RANK = re.compile(r"(?<=[a-z])[0-9]{1,2}")
 _HORSE_AND_ELEPHANT = str.maketrans("nNbB", "hHeE")
 
 
@@ -44,7 +43,7 @@ class Xiangqi(Game):
     pgn_tags: ClassVar[Mapping[str, str]] = {"Game": "Chinese Chess", "Format": "ICCS"}
     pgn_variants = frozenset({"xiangqi", "chinesechess"})
     protocol_variant = "xiangqi"
-    legacy_encodings = ("gb18030", "cp950")
+    legacy_encodings = ("gb2312", "cp950", "gbk", "gb18030")
 
     def board(self, fen: str | None = None, *, strict: bool = False) -> Board:
         return Board(START_FEN if fen is None else fen)
@@ -81,7 +80,10 @@ class Xiangqi(Game):
         return " ".join([placement.translate(_HORSE_AND_ELEPHANT), *rest])
 
     def shift_ranks(self, move: str, shift: int) -> str:
-        return _RANK.sub(lambda rank: str(int(rank[0]) + shift), move) if shift else move
+        return shift_ranks(move, shift)
+
+    def first_rank(self, fen: str | None, moves: Sequence[str], usual: int = 0) -> int:
+        return first_rank(fen or START_FEN, moves, usual)
 
     def outcome(self, board: base.Board, rules: DrawRules) -> Outcome | None:
         board = _own(board)

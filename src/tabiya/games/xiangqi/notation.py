@@ -12,9 +12,10 @@ from tabiya.games.xiangqi.geometry import FILES, SQUARE_BY_NAME, SQUARE_NAMES, l
 from tabiya.games.xiangqi.moves import Move, can_go
 
 _LONGEST_MOVE = 20
-_ICCS = re.compile(r"[a-i][0-9]-?[a-i][0-9]|[A-I][0-9]-?[A-I][0-9]")
-_SAN = re.compile(r"(?P<piece>[KAEBHNRCP])?(?P<file>[a-i])?(?P<rank>[0-9])?[x-]?(?P<target>[a-i][0-9])")
-_SAN_KINDS = {None: "p", "E": "b", "H": "n"}
+_ICCS = re.compile(r"[a-i][0-9][-x:]?[a-i][0-9]|[A-I][0-9][-xX:]?[A-I][0-9]")
+_SAN = re.compile(r"(?P<piece>[A-Z])?(?P<file>[a-i])?(?P<rank>[0-9])?[-x:]?(?P<target>[a-i][0-9])")
+_SMALL_PIECE_AND_ORIGIN = re.compile(r"[a-z][a-i][0-9][-x:]?[a-i][0-9]")
+"""Without the whole origin, a small letter could be a pawn's file."""
 
 
 def _write_iccs(_: Board, move: Move) -> str:
@@ -32,7 +33,7 @@ WRITERS: dict[MoveNotation, Callable[[Board, Move], str]] = {
 def parse_move(board: Board, text: str) -> Move:
     if len(text) > _LONGEST_MOVE:
         raise InputError(f"{text[:_LONGEST_MOVE] + '…'!r} is too long to be a move")
-    plain = unicodedata.normalize("NFKC", text).strip().rstrip("+#!?")
+    plain = unicodedata.normalize("NFKC", text).strip().replace("–", "-").replace("×", "x").rstrip("+#!?")
     for reader in (_matching_iccs, wxf.matching_moves, _matching_san):
         if (moves := reader(board, plain)) is not None:
             break
@@ -48,15 +49,16 @@ def parse_move(board: Board, text: str) -> Move:
 def _matching_iccs(board: Board, text: str) -> list[Move] | None:
     if not _ICCS.fullmatch(text):
         return None
-    move = Move.from_uci(text.lower().replace("-", ""))
+    move = Move.from_uci(text[:2].lower() + text[-2:].lower())
     return [move] if board.is_legal(move) else []
 
 
 def _matching_san(board: Board, text: str) -> list[Move] | None:
-    """XBoard's SAN, with ranks 0-9."""
-    if not (parts := _SAN.fullmatch(text)):
+    """Short or long algebraic notation, with ranks 0-9."""
+    parts = _SAN.fullmatch(text.capitalize() if _SMALL_PIECE_AND_ORIGIN.fullmatch(text) else wxf.with_letters(text))
+    if not parts or (kind := wxf.KINDS.get(parts["piece"] or "P")) is None:
         return None
-    piece = letter(_SAN_KINDS.get(parts["piece"]) or parts["piece"].lower(), board.turn)
+    piece = letter(kind, board.turn)
     target = SQUARE_BY_NAME[parts["target"]]
     moves = [
         Move(origin, target)

@@ -7,7 +7,8 @@ from tabiya.games.xiangqi.geometry import FILES, letter, own_rank
 from tabiya.games.xiangqi.moves import Move, legal_targets
 
 _LETTERS = {"k": "K", "a": "A", "b": "E", "n": "H", "r": "R", "c": "C", "p": "P"}
-_KINDS = {name: kind for kind, name in _LETTERS.items()} | {"B": "b", "N": "n"}
+KINDS = {name: kind for kind, name in _LETTERS.items()} | {"B": "b", "N": "n", "G": "k", "M": "b", "S": "p"}
+"""By each letter that is in use. The others are for bishop, knight, general, minister and soldier."""
 _CHINESE_PIECES = dict(zip("KABNRCPkabnrcp", "帅仕相马车炮兵将士象马车炮卒", strict=True))
 _CHINESE_NUMBERS = ("１２３４５６７８９", "一二三四五六七八九")
 _CHINESE_DIRECTIONS = {"+": "进", "-": "退", "=": "平"}
@@ -28,12 +29,13 @@ _SPELLINGS = {
 _TO_WXF = str.maketrans({spelling: sign for sign, spellings in _SPELLINGS.items() for spelling in spellings})
 _MOVE = re.compile(r"(?P<subject>.{2,3})(?P<action>[-+=][1-9])")
 _SUBJECTS = [
-    re.compile(pattern.replace("PIECE", f"(?P<piece>[{''.join(_KINDS)}])"))
+    re.compile(pattern.replace("PIECE", f"(?P<piece>[{''.join(KINDS)}])"))
     for pattern in (
         r"(?P<place>[-+=])?PIECE(?P<file>[1-9])",
         r"(?P<place>[-+=])PIECE",
         r"PIECE(?P<place>[-+=])",
         r"(?P<place>[-+=1-5])(?P<file>[1-9])",
+        r"(?P<file>[1-9])(?P<place>[-+])",
         r"(?P<ordinal>[1-5])P",
         r"P(?P<ordinal>[A-E])",
     )
@@ -64,6 +66,11 @@ def write_chinese(board: Board, move: Move) -> str:
     return subject + _CHINESE_DIRECTIONS[direction] + numbers[int(number) - 1]
 
 
+def with_letters(text: str) -> str:
+    """``Che2`` for ``炮he2``."""
+    return text[:1].translate(_TO_WXF) + text[1:]
+
+
 def matching_moves(board: Board, text: str) -> list[Move] | None:
     """The legal moves that NFKC-normalised ``text`` could mean, or None if it is in neither notation."""
     parts = _MOVE.fullmatch(text.upper().translate(_TO_WXF))
@@ -72,14 +79,19 @@ def matching_moves(board: Board, text: str) -> list[Move] | None:
         return None
     return [
         move
-        for origin in _origins(board, subject.groupdict())
+        for kind in _kinds(subject.groupdict().get("piece", "P"))
+        for origin in _origins(board, letter(kind, board.turn), subject.groupdict())
         for target in legal_targets(board.cells, origin)
         if _action(move := Move(origin, target), board.turn) == parts["action"]
     ]
 
 
-def _origins(board: Board, subject: dict[str, str]) -> list[int]:
-    piece = letter(_KINDS[subject.get("piece", "P")], board.turn)
+def _kinds(name: str) -> str:
+    """G is the general to some and the guard to others. In this notation, no move can be both."""
+    return "ka" if name == "G" else KINDS[name]
+
+
+def _origins(board: Board, piece: str, subject: dict[str, str]) -> list[int]:
     if ordinal := subject.get("ordinal"):
         index = "12345ABCDE".index(ordinal) % 5
         return _tandems(board, piece)[index : index + 1]
