@@ -8,11 +8,11 @@ import sys
 from pathlib import Path
 
 import numpy as np
+from tabiya.engine.learner import BLACK, Learner, Shape, pack_samples
 
 from tabiya import load_config
 from tabiya.analysis.bench import bench
-from tabiya.engine.learner import BLACK, Learner, Shape, pack_samples
-from tabiya.formats.network import Network
+from tabiya.engine.network.files import Network
 from tabiya.games import Game, get_game
 
 POSITIONS, STEPS = 256, 20

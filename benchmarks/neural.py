@@ -17,13 +17,13 @@ from pathlib import Path
 
 import numpy as np
 from runner import measure
+from tabiya.tuning.data.scored import read_scored
 
 import tabiya
+from tabiya.engine.network.files import Network
 from tabiya.engine.resources import Resources
-from tabiya.formats.network import Network
 from tabiya.formats.training.games import ScoredGames
 from tabiya.games import get_game
-from tabiya.tuning.data.scored import read_scored
 from tabiya.tuning.neural.samples import Samples, gather_samples
 from tabiya.tuning.neural.training import Training
 

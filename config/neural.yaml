@@ -1,10 +1,10 @@
-# Tabiya's best at chess: strong, with a network that make-neural-5.yaml trained, and a search to suit it.
+# Tabiya's best at chess: a network in place of strong's criteria, and a search to suit it.
 extends: strong
 name: neural
 
 evaluationOptions:
-  criteriaWeights: {network: 1}
-  network: {filePath: neural-5.network}
+  criteriaWeights: network + mating
+  network: {filePath: wide.network}
 
 searchOptions:
   timeManagement: {effort: 150}

@@ -6,9 +6,18 @@ from pathlib import Path
 
 import pytest
 
+from tabiya.config.loading.loader import config_from_data
+from tabiya.data.sources import DataReader
+
 ROOT = Path(__file__).resolve().parents[1]
 FIXTURES = ROOT / "tests" / "fixtures"
 TABIYA = [sys.executable, "-m", "tabiya"]
+
+
+def read_scored(path, game):
+    """The groups of games in any file of training data."""
+    variant = {"variant": "chess960"} if game.is_chess960 else {}
+    return (group.games for group in DataReader(config_from_data({"game": game.name} | variant)).file(path))
 
 
 def public_data(name):

@@ -7,7 +7,7 @@ SIGNATURES = {
     "strong": 1461330,
     "abyss": 3103410,
     "xiangqi": 1478759,
-    "neural": 1505494,
+    "neural": 1594824,
     "xiangqi-neural": 1530425,
 }
 """What `tabiya bench PRESET` counts. A change to the search or the evaluation changes these; nothing else may."""

@@ -3,22 +3,22 @@
 import numpy as np
 
 from tabiya import load_config
-from tabiya.formats.network import Network
+from tabiya.engine.network.architecture import Architecture
+from tabiya.engine.network.files import Network
 from tabiya.games import get_game
 
 PRESETS = {"chess": "strong", "xiangqi": "xiangqi"}
 KINDS = {"chess": "pnbrqk", "xiangqi": "pabncrk"}
 
 
-def random_network(game="chess", width=16, buckets=4, mirrored=True, seed=1, **details):
-    rng, squares = np.random.default_rng(seed), get_game(game).files * get_game(game).ranks
+def random_network(game="chess", width=16, buckets=4, mirrored=True, king_buckets=1, seed=1, **details):
+    rng, architecture = np.random.default_rng(seed), Architecture(game, width, buckets, mirrored, king_buckets)
     return Network(
-        game,
-        rng.integers(-60, 61, (2, len(KINDS[game]), squares, width), np.int16),
+        architecture,
+        rng.integers(-60, 61, (architecture.inputs, width), np.int16),
         rng.integers(0, 200, width, np.int16),
         rng.integers(-127, 128, (buckets, 2, width), np.int16),
         rng.integers(-3000, 3000, buckets, np.int32),
-        mirrored,
         **({"scale": 40} | details),
     )
 
@@ -27,28 +27,39 @@ def with_network(path, network=None, alone=True, **keys):
     """A preset that uses the network, which is written to the path if it is given."""
     if network is not None:
         path.write_bytes(network.to_bytes())
-    preset = PRESETS[network.game if network else "chess"]
-    weights = dict.fromkeys(load_config(preset).evaluation_options.criteria_weights.model_dump(), 0) if alone else {}
-    options = {"criteriaWeights": weights | {"network": 1}, "network": {"filePath": str(path)}, "endGameScaling": None}
+    preset = PRESETS[network.architecture.game if network else "chess"]
+    weights = "network" if alone else {"network": 1}
+    options = {"criteriaWeights": weights, "network": {"filePath": str(path)}, "endGameScaling": None}
     return load_config(preset, {"evaluationOptions": options} | keys)
 
 
 def expected_output(network, men, turn):
     """Centipawns for the side to move. ``men`` gives each square's FEN letter."""
-    game, total = get_game(network.game), 0
-    bucket = (len(men) - 1) * network.buckets // 32
+    shape, game, total = network.architecture, get_game(network.architecture.game), 0
+    bucket = (len(men) - 1) * shape.buckets // 32
+    inputs = network.input_weights.reshape(shape.king_buckets, 2, len(KINDS[game.name]), -1, shape.width)
     for weights, view in zip(network.output_weights[bucket], (turn, not turn), strict=True):
         king = next(square for square, letter in men.items() if letter == "kK"[view])
-        sums = network.biases.astype(int)
+        sums, kings_rank = (
+            network.biases.astype(int),
+            king // game.files if view else game.ranks - 1 - king // game.files,
+        )
+        own_inputs = inputs[min(kings_rank, shape.king_buckets - 1)]
         for square, letter in men.items():
             rank, file = divmod(square, game.files)
-            if network.is_mirrored and king % game.files > (game.files - 1) / 2:
+            if shape.mirrored and king % game.files > (game.files - 1) / 2:
                 file = game.files - 1 - file
             seen = (rank if view else game.ranks - 1 - rank) * game.files + file
-            sums = (
-                sums
-                + network.input_weights[int(letter.isupper() != view), KINDS[game.name].index(letter.lower()), seen]
-            )
+            sums = sums + own_inputs[int(letter.isupper() != view), KINDS[game.name].index(letter.lower()), seen]
         total += int(sums.clip(0, network.activation_factor) ** 2 @ weights)
     output = int(total / network.activation_factor) + int(network.output_biases[bucket])
     return int(output * network.scale / (network.activation_factor * network.output_factor))
+
+
+def random_cells(architecture, rng, count):
+    """Boards with both kings and up to 30 other men, anywhere."""
+    cells = np.zeros((count, architecture.squares), np.int8)
+    cells[:, :32] = rng.integers(1, architecture.king, (count, 32)) + 8 * rng.integers(0, 2, (count, 32))
+    cells[np.arange(architecture.squares) >= rng.integers(2, 33, (count, 1))] = 0
+    cells[:, :2] = architecture.king, 8 + architecture.king
+    return rng.permuted(cells, axis=1)

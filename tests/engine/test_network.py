@@ -32,11 +32,14 @@ def wandering(game, plies, seed=1):
 
 
 @pytest.mark.parametrize(
-    ("game", "width", "buckets", "mirrored"),
-    [("chess", 16, 4, True), ("chess", 100, 1, False), ("chess", 1024, 8, True), ("xiangqi", 72, 3, True)],
+    "shape",
+    [
+        *(("chess", 16, 4, True), ("chess", 100, 1, False), ("chess", 1024, 8, True), ("chess", 64, 2, True, 4)),
+        *(("xiangqi", 72, 3, True), ("xiangqi", 16, 1, False, 3)),
+    ],
 )
-def test_the_kernel_gives_the_integers_of_the_description(tmp_path, game, width, buckets, mirrored):
-    network = random_network(game, width, buckets, mirrored)
+def test_the_kernel_gives_the_integers_of_the_description(tmp_path, shape):
+    network = random_network(*shape)
     engine, seen = Engine(with_network(tmp_path / "n", network)), set()
     for board in wandering(engine.game, 200):
         seen.add(value := output(engine, board))
@@ -82,6 +85,47 @@ def test_a_public_bullet_network_gives_its_known_scores(tmp_path):
     assert scores(activationFactor=181) != scores()
 
 
+def test_a_bullet_network_with_buckets_is_never_taken_for_a_wider_one(tmp_path):
+    network = random_network(width=128, buckets=4, mirrored=False, scale=400)
+    parts = network.input_weights, network.biases, network.output_weights, network.output_biases
+    data = b"".join(part.astype("<i2").tobytes() for part in parts)
+    (tmp_path / "n").write_bytes(data + bytes(-len(data) % 64))
+    bullet = {"evaluationOptions.network.format": "bullet"}
+    with pytest.raises(InputError, match="128 neurons with 4 output buckets; give `buckets: 4`"):
+        Engine(with_network(tmp_path / "n", **bullet))
+    engine = Engine(with_network(tmp_path / "n", **bullet, **{"evaluationOptions.network.buckets": 4}))
+    # With 9 men, bullet is still in its first bucket, where Tabiya's own networks are in the second.
+    board = chess.Board("4k3/ppp5/8/8/8/8/PPPP4/4K3 w - - 0 1")
+    first_bucket = replace(network, output_weights=network.output_weights[[0] * 4], output_biases=parts[3][[0] * 4])
+    assert output(engine, board) == expected_output(first_bucket, engine.game.pieces(board), True)
+    assert output(engine, board) != expected_output(network, engine.game.pieces(board), True)
+    mirrored = {"evaluationOptions.network.buckets": 4, "evaluationOptions.network.mirrored": True}
+    assert output(Engine(with_network(tmp_path / "n", **bullet, **mirrored)), board) != output(engine, board)
+
+
+def test_one_line_plays_a_network_alone_and_later_layers_add_to_it():
+    def active(config):
+        return {name: weight for name, weight in config.evaluation_options.criteria_weights if weight}
+
+    keys = {"evaluationOptions": {"criteriaWeights": "network", "network": {"filePath": "wide.network"}}}
+    alone = tabiya.load_config("strong", keys)
+    assert active(alone) == {"network": 1}
+    added = tabiya.load_config("neural", {"evaluationOptions.criteriaWeights.tempo": 0.5})
+    assert active(added) == {"network": 1, "tempo": 0.5, "mating": 1}
+    with pytest.raises(InputError, match="'netwrok' is no criterion"):
+        tabiya.load_config("neural", {"evaluationOptions.criteriaWeights": "netwrok"})
+
+
+@pytest.mark.parametrize("number", range(1, 6))
+def test_an_earlier_network_named_over_neural_gets_the_criteria_that_it_was_added_to(number, caplog):
+    keys = {"evaluationOptions.network.filePath": f"neural-{number}.network"}
+    as_released = tabiya.load_config("strong", keys | {"evaluationOptions.criteriaWeights.network": 1})
+    for config in (tabiya.load_config("neural", keys), tabiya.with_overrides(tabiya.load_config("neural"), keys)):
+        assert config.evaluation_options == as_released.evaluation_options
+    Engine(config)
+    assert not caplog.text
+
+
 def signed(data):
     return data[:-32] + hashlib.sha256(data[:-32]).digest()
 
@@ -99,15 +143,15 @@ def with_weights(**values):
         (random_network().to_bytes().replace(b'"width": 16', b'"width": 32'), "tabiya", "damaged or cut short"),
         (signed(random_network().to_bytes().replace(b'"width": 16', b'"width": 32')), "tabiya", "its shape needs"),
         (signed(random_network().to_bytes().replace(b'"width": 16', b'"width": {}')), "tabiya", "header cannot be"),
-        (signed(random_network().to_bytes().replace(b'"format": 1', b'"format": 2')), "tabiya", "a newer Tabiya"),
+        (signed(random_network().to_bytes().replace(b'"format": 2', b'"format": 3')), "tabiya", "a newer Tabiya"),
         (random_network("xiangqi").to_bytes(), "tabiya", "for xiangqi, not chess"),
-        (random_network(width=8).to_bytes(), "tabiya", "8 wide; the limits"),
-        (random_network(buckets=9).to_bytes(), "tabiya", "9 buckets"),
+        (signed(random_network().to_bytes().replace(b'"width": 16', b'"width":  8')), "tabiya", "8 wide; the limits"),
+        (signed(random_network().to_bytes().replace(b'"buckets": 4', b'"buckets": 9')), "tabiya", "9 buckets"),
         (with_weights(output_weights=129).to_bytes(), "tabiya", "output weight of 129, which could overflow"),
         (with_weights(input_weights=1024).to_bytes(), "tabiya", "could overflow 16 bits"),
         (random_network().to_bytes(), "bullet", "leave out `format: bullet`"),
         (bytes(1542 * 16), "bullet", "not the size of a simple bullet network"),
-        (bytes(9 << 20), "bullet", "at most 8,388,608 bytes"),
+        (bytes(17 << 20), "bullet", "at most 16,777,216 bytes"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

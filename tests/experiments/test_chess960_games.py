@@ -2,14 +2,12 @@ import chess
 import pytest
 
 import tabiya
-from tabiya.config.models.tuning import LabelOptions
 from tabiya.engine.replaying import replay
 from tabiya.formats.training.games import ScoredGame, ScoredGames
 from tabiya.formats.training.viri import write_viri
 from tabiya.games import game_named
-from tabiya.tuning.data.scored import read_scored
 from tests.experiments.helpers import TWO_PLAYERS, inline, small_config, stored_games, write_config  # noqa: F401
-from tests.support import public_data
+from tests.support import public_data, read_scored
 
 CHESS, GAME = game_named("chess"), game_named("chess960")
 BARE = {"randomPlies": 0}
@@ -21,7 +19,7 @@ def is_mirrored(fen):
 
 
 def scored(path, game):
-    return [each for games in read_scored(path, game, LabelOptions()) for each in games]
+    return [each for games in read_scored(path, game) for each in games]
 
 
 @pytest.mark.parametrize("variant", ["chess960", "doubleChess960"])
@@ -69,7 +67,7 @@ def test_viriformat_flags_castling_and_gives_it_back(tmp_path, fen, moves):
 
 def test_public_games_in_viriformat_are_legal_and_are_written_back_alike():
     path, engine = public_data("neural/test-vf.bin"), tabiya.Engine(small_config({}, variant="chess960"))
-    [games] = read_scored(path, GAME, LabelOptions())
+    [games] = read_scored(path, GAME)
     assert games.lengths.tolist() == [168, 104, 68, 182, 120, 145, 108, 140, 58]
     for written in write_viri(GAME, games, replay(engine, games)):
         assert written[:24] in path.read_bytes()
@@ -78,4 +76,4 @@ def test_public_games_in_viriformat_are_legal_and_are_written_back_alike():
 
 def test_labelled_positions_may_name_their_rooks(tmp_path):
     (path := tmp_path / "a.txt").write_text(f"{GAME.board('0').shredder_fen()} | 10 | 0.5\n")
-    assert [each.fen for each in scored(path, GAME)] == [GAME.board("0").fen()]
+    assert [GAME.board(each.fen).fen() for each in scored(path, GAME)] == [GAME.board("0").fen()]

@@ -7,14 +7,12 @@ import pytest
 
 import tabiya
 from tabiya.cli.app import main
-from tabiya.config.models.tuning import LabelOptions
 from tabiya.engine.replaying import replay
 from tabiya.formats.training.games import NO_SCORE, ScoredGame, ScoredGames
 from tabiya.formats.training.records import RecordReader
 from tabiya.formats.training.viri import read_viri, write_viri
 from tabiya.games import get_game
-from tabiya.tuning.data.scored import read_scored
-from tests.support import public_data
+from tests.support import public_data, read_scored
 
 CHESS = get_game("chess")
 QUICK = {"searchOptions.softNodes": 20, "randomSeed": 3, "generation": {"positions": 1500, "randomMoves": 0.1}}
@@ -40,7 +38,7 @@ def export(tmp_path, capfdbinary):
 def positions(path, game=CHESS):
     """Each scored position's board, White's score and White's half points."""
     found = []
-    for each in (each for games in read_scored(path, game, LabelOptions()) for each in games):
+    for each in (each for games in read_scored(path, game) for each in games):
         board = game.board(each.fen)
         for code, score in zip(each.moves.tolist(), each.scores.tolist(), strict=True):
             if score != NO_SCORE:
@@ -140,7 +138,7 @@ def test_damage_is_reported_with_its_offset(session, export, tmp_path, form, spo
     (path := tmp_path / "spoilt.bin").write_bytes(spoil(export(session, form).read_bytes()))
     engine = tabiya.Engine(tabiya.load_config("classic"))
     with pytest.raises(tabiya.InputError, match=rf"spoilt\.bin, {message}"):
-        for games in read_scored(path, CHESS, LabelOptions()):
+        for games in read_scored(path, CHESS):
             replay(engine, games)
 
 
@@ -150,7 +148,7 @@ def test_the_tuner_reads_the_same_positions_from_each_form(session, export, tmp_
 
     def read(path):
         config = tabiya.load_config("strong")
-        [found] = Reader(CHESS, Tracer(config), config.tuning, lambda _: None).read_file(path)
+        [found] = Reader(config, Tracer(config), lambda _: None).read_file(path)
         return np.abs(found.search_score).tolist()
 
     (packed := tmp_path / "games.vf.gz").write_bytes(gzip.compress(export(session, "viriformat").read_bytes()))

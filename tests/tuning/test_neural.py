@@ -3,24 +3,27 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from scipy.special import expit
 
 import tabiya
 from tabiya.cli.app import main
 from tabiya.config.models.neural import NeuralOptions
-from tabiya.engine.learner import Learner, Shape, pack_samples
-from tabiya.engine.replaying import replay
+from tabiya.data.sources import DataReader
+from tabiya.engine.network.architecture import Architecture
+from tabiya.engine.network.samples import SAMPLE
 from tabiya.engine.resources import Resources
-from tabiya.formats.training.games import NO_SCORE, ScoredGame, ScoredGames
+from tabiya.formats.training.games import NO_SCORE
 from tabiya.games import get_game
 from tabiya.sessions.generation import StoredGeneration, generation_names
 from tabiya.sessions.store import Session
 from tabiya.tuning import tune as tuning
-from tabiya.tuning.data.scored import read_scored
-from tabiya.tuning.neural.samples import gather_samples, white_targets
-from tabiya.tuning.neural.training import Training, suit
-from tests.engine.networks import PRESETS, random_network, with_network
+from tabiya.tuning.neural import stores, training
+from tabiya.tuning.neural.samples import SampleSet
+from tabiya.tuning.neural.schedule import Schedule
+from tabiya.tuning.neural.settings import TrainingSettings
+from tabiya.tuning.neural.stores import DiskStore
+from tests.engine.networks import PRESETS, random_network
 from tests.experiments.helpers import InlinePool
+from tests.support import read_scored
 
 QUICK = {
     "randomSeed": 1,
@@ -50,118 +53,72 @@ def data(tmp_path_factory):
 
 
 def groups(data, game="chess"):
-    return list(read_scored(data[game], get_game(game), None))
+    return list(read_scored(data[game], get_game(game)))
 
 
-def samples_of(data, **neural):
+def samples_of(*paths, **neural):
     config = tabiya.load_config("strong", {"tuning.neural": {"validationShare": 0.2} | neural})
-    return gather_samples(config, Resources(), groups(data), config.tuning.neural.mirrored, 1, lambda _: None)
+    samples, reader = SampleSet(config, Resources(), 1, DiskStore(Path()), DiskStore(Path())), DataReader(config)
+    for path in paths:
+        samples.add_games(reader.file(Path(path)), lambda _: None)
+    return samples
 
 
-def random_learner(data, game, shape, count=200):
-    """On the first positions of the games, which come with it."""
-    games, rng, rules = groups(data, game)[0], np.random.default_rng(1), get_game(game)
-    boards = replay(tabiya.Engine(tabiya.load_config(PRESETS[game])), games)
-    columns = rng.random(count), rng.normal(0, 50, count)
-    samples = pack_samples(rules, boards.cells[:count], boards.black_to_move[:count], *columns, shape.is_mirrored)
-    learner = Learner(rules, shape, samples, 200, 2)
-    learner.randomise(rng)
-    learner.input_weights *= 4  # So that some sums are clamped at each end.
-    learner.output_biases[:] = rng.normal(0, 0.1, shape.buckets)
-    return learner, games
+def test_whole_games_are_held_out_and_a_game_given_twice_counts_once(data):
+    samples = samples_of(data["chess"])
+    held_out = samples.held_out.latest(10**6).view(SAMPLE)["occupied"][:, 0]
+    starts = 1 + np.count_nonzero(np.diff(np.bitwise_count(held_out.view(np.uint64)).astype(int)) > 0)
+    assert 0.1 < len(held_out) / len(samples) < 0.3
+    assert 10 < starts < 0.3 * samples.games
+    assert len(samples_of(data["chess"], validationShare=0.02).held_out) < len(held_out) / 2
+    shutil.copy(data["chess"], "copy.tabiya")
+    assert len(samples_of(data["chess"], "copy.tabiya")) == len(samples)
 
 
-@pytest.mark.parametrize("game", PRESETS)
-def test_the_gradient_matches_finite_differences(data, game):
-    learner, _ = random_learner(data, game, Shape(32, 2, True))
-    indexes, rng = np.arange(200, dtype=np.int32), np.random.default_rng(2)
-    learner.pass_over(indexes, learn=True)
-    gradient, start = learner.gradients.sum(axis=0), learner.parameters.copy()
-    for part in (learner.input_weights, learner.biases, learner.output_weights, learner.output_biases):
-        part += 2e-4 * rng.choice([-1, 1], part.shape)
-        step, above = learner.parameters - start, learner.pass_over(indexes)
-        learner.parameters[:] = start - step
-        # A random step's effect has about this size. The few sums that it carries past a clamp make the error.
-        usual = float(np.linalg.norm(gradient * step))
-        assert (above - learner.pass_over(indexes)) / 2 == pytest.approx(gradient @ step, abs=0.05 * usual)
-        assert usual > 0
-        learner.parameters[:] = start
+def test_fractional_labels_are_learnt_as_given_and_a_file_given_twice_counts_once():
+    boards = ("4k3/8/8/8/8/8/4P3/4K3 w", "4k3/4p3/8/8/8/8/8/4K3 w", "4k3/8/8/8/8/8/3PP3/4K3 b")
+    Path("a.txt").write_text("".join(f"{b} - - 0 1 [{x}]\n" for b, x in zip(boards, (0.7, 0.3, 0.8), strict=True)))
+    samples = samples_of("a.txt", "a.txt", validationShare=0.001)
+    found = np.concatenate([samples.held_out.latest(9), samples.training.latest(9)]).view(SAMPLE)["target"][:, 0]
+    assert found / 32767 == pytest.approx([0.7, 0.3, 1 - 0.8], abs=1e-4)
 
 
-def test_a_step_is_adamws_within_the_limits_of_quantisation(data):
-    learner, _ = random_learner(data, "chess", Shape(16, 1, False))
-    learner.output_weights[:4] = 5
-    weights, first, second = learner.parameters.astype(float), 0, 0
-    for number in (1, 2):
-        learner.pass_over(np.arange(200, dtype=np.int32), learn=True)
-        gradient = learner.gradients.sum(axis=0)
-        first, second = 0.9 * first + 0.1 * gradient, 0.999 * second + 0.001 * gradient**2
-        change = first / (1 - 0.9**number) / (np.sqrt(second / (1 - 0.999**number)) + 1e-6)
-        weights = (weights * (1 - 0.01 * 0.5) - 0.01 * change).clip(-127 / 64, 127 / 64)
-        learner.step(number, 0.01, 0.5)
-        assert learner.parameters == pytest.approx(weights, abs=1e-4)
-    assert not learner.gradients.any()
+def test_a_store_gives_each_sample_once_in_bounded_chunks_and_can_go_on(monkeypatch):
+    monkeypatch.setattr(stores, "_BLOCKS_IN_A_CHUNK", 3)
+    store = DiskStore(Path())
+    for part in np.array_split(np.repeat(np.arange(3000), 4).view(np.uint8).reshape(-1, 32), 7):
+        store.add(part)
+    chunks = [chunk.view(np.int64)[:, 0].tolist() for _, chunk in store.shuffled(100, [1])]
+    order = [number for chunk in chunks for number in chunk]
+    assert sorted(order) == list(range(100, 3000)) != order
+    assert max(map(len, chunks)) == 3 * 256
+    assert [chunk.view(np.int64)[:, 0].tolist() for _, chunk in store.shuffled(100, [1], 2)] == chunks[2:]
+    assert not list(Path().iterdir())
 
 
-@pytest.mark.parametrize(("game", "shape"), [("chess", Shape(48, 4, True)), ("xiangqi", Shape(16, 2, True))])
-def test_quantised_play_follows_the_floating_point_model(data, tmp_path, game, shape):
-    learner, games = random_learner(data, game, shape)
-    engine = tabiya.Engine(with_network(tmp_path / "n", learner.quantised()))
-    boards = replay(engine, games, evaluate=True)
-    quiet = np.flatnonzero(boards.is_quiet[:200])
-    floating = np.array([learner.output(index) for index in quiet])
-    assert np.std(floating) > 30
-    assert np.abs(boards.evaluations[quiet] - floating).mean() < 0.04 * np.std(floating)
-    before = learner.quantised()
-    wider = Learner(get_game(game), shape._replace(width=64), learner._samples, 200, 1)
-    wider.randomise(np.random.default_rng(3))
-    wider.adopt(before)
-    assert [wider.output(index) for index in quiet] == pytest.approx(boards.evaluations[quiet], abs=1.1)
+def test_the_settings_suit_the_data_unless_they_are_given():
+    small, large = (TrainingSettings.choose("chess", NeuralOptions(), count, None) for count in (10**6, 10**8))
+    assert small.architecture == Architecture("chess", 32, 1, True)
+    assert large.architecture == Architecture("chess", 512, 8, True)
+    assert small.optimiser.weight_decay > large.optimiser.weight_decay > 0
+    assert small.optimiser.smoothness > large.optimiser.smoothness > 0
+    start = random_network(width=40, buckets=3, mirrored=False)
+    going_on = TrainingSettings.choose("chess", NeuralOptions(), 10**6, start, lost=10**8)
+    assert going_on.architecture == Architecture("chess", 48, 3, False)
+    assert going_on.learning_rate < small.learning_rate / 50
+    given = NeuralOptions(width=16, buckets=2, mirrored=True, king_buckets=2, weight_decay=0, smoothness=0)
+    chosen = TrainingSettings.choose("chess", given, 10**8, start)
+    assert (chosen.architecture, chosen.optimiser[2:]) == (Architecture("chess", 16, 2, True, 2), (0, 0))
 
 
-def test_targets_fade_into_the_result_but_not_across_a_random_move():
-    game = ScoredGame("", 2, [1] * 5, [NO_SCORE, 0, -200, 400, 100], [False, False, True, False, False])
-    own, options = expit(np.array([0, -2, 4, 1])), NeuralOptions(scale=100, score_horizon=1)
-    last = (own[3] + 1) / 2
-    expected = np.array([(own[0] + own[1]) / 2, own[1], (own[2] + last) / 2, last])
-    assert white_targets(ScoredGames.of([game]), options)[1:] == pytest.approx(expected)
-    blended = options.model_copy(update={"score_weight": 0.25})
-    assert white_targets(ScoredGames.of([game]), blended)[1:] == pytest.approx(0.75 + 0.25 * expected)
+def test_a_budget_doubles_the_rounds_and_a_larger_one_goes_on():
+    def rounds(budget, generated=0):
+        schedule, sizes = Schedule(neural(positions=10, budget=budget)), []
+        while size := schedule.positions(len(sizes) + 1, generated + sum(sizes)):
+            sizes.append(size)
+        return sizes
 
-
-def test_whole_games_are_held_out(data):
-    samples = samples_of(data)
-    runs = 1 + np.count_nonzero(np.diff(samples.held_out) > 1)
-    assert 0.1 < len(samples.held_out) / len(samples.packed) < 0.3
-    assert 10 < runs < 0.3 * samples.games
-    assert len(samples_of(data, validationShare=0.02).held_out) < len(samples.held_out) / 2
-
-
-def test_the_shape_and_the_pull_suit_the_data_unless_they_are_given():
-    small, large = (suit(NeuralOptions(), positions, None) for positions in (10**6, 10**8))
-    assert (small.width, small.buckets, large.width, large.buckets) == (32, 1, 256, 4)
-    assert small.weight_decay > large.weight_decay > 0
-    assert small.smoothness > large.smoothness > 0
-    given = NeuralOptions(width=16, buckets=2, weight_decay=0, smoothness=0)
-    assert suit(given, 10**8, None) == given
-    from_start = suit(given, 10**6, random_network(width=40, buckets=3, mirrored=False))
-    assert (from_start.width, from_start.buckets, from_start.mirrored) == (48, 3, False)
-
-
-def test_every_setting_changes_the_network_and_threads_do_not(data):
-    samples = samples_of(data)
-
-    def trained(seed=1, workers=1, **changes):
-        options = NeuralOptions(**{"epochs": 2, "batch_size": 1024} | changes)
-        training = Training(get_game("chess"), samples, options, seed, None)
-        training.run(0, workers, lambda _: None, lambda _: None)
-        return training.learner.quantised().to_bytes()
-
-    settings = {"width": 16, "buckets": 2, "mirrored": False, "epochs": 3, "batch_size": 512, "learning_rate": 0.001}
-    settings |= {"weight_decay": 5, "smoothness": 0, "scale": 100}
-    networks = [trained(), trained(seed=2), *(trained(**{name: value}) for name, value in settings.items())]
-    assert len(set(networks)) == len(networks)
-    assert trained(workers=2) == networks[0]
+    assert (rounds(90), rounds(110), rounds(200, 90)) == ([10, 10, 20, 50], [10, 10, 20, 40, 30], [110])
 
 
 def neural(data=None, preset="strong", keys=None, rounds=1, **options):
@@ -174,8 +131,62 @@ def network_of(config):
     return Resources.gather(config).network(config).network
 
 
+def trained(data, name, workers=1, keys=None, **options):
+    """The network's weights, whether or not its gate accepts it."""
+    keys = {"tuning.confirm": None, "tuning.loop.gateGames": 2, "maximumPlies": 30} | (keys or {})
+    config = neural(data, keys=keys, **{"epochs": 2, "batchSize": 512} | options)
+    result = tabiya.tune(config, session=f"{name}.tabiya", workers=workers)
+    with Session.read(f"{name}.tabiya") as session:
+        blob = session.files(result.steps[-1].candidates[0].files).blobs["network"]
+    return blob[12 + int.from_bytes(blob[8:12], "little") : -32]
+
+
+def test_every_setting_changes_the_network_and_threads_do_not(data):
+    settings = {"width": 16, "buckets": 2, "mirrored": False, "kingBuckets": 2, "epochs": 3, "batchSize": 1024}
+    settings |= {"learningRate": 0.001, "weightDecay": 5, "smoothness": 0, "scale": 100, "recent": 0.5}
+    settings |= {"scoreHorizon": 1, "scoreWeight": 0.5}
+    networks = [trained(data["chess"], name, **{name: value}) for name, value in settings.items()]
+    networks += [trained(data["chess"], "seed", keys={"randomSeed": 2}), trained(data["chess"], "plain")]
+    assert len(set(networks)) == len(networks)
+    assert trained(data["chess"], "threads", workers=2) == networks[-1]
+
+
+def test_the_shape_asked_for_is_the_shape_given_when_going_on_from_a_network(data):
+    shape = {"width": 64, "buckets": 3, "mirrored": False}
+    keys = {"tuning.confirm": None, "tuning.loop.gateGames": 2, "maximumPlies": 30}
+    result = tabiya.tune(neural(data["chess"], "neural", keys, epochs=1, **shape), session="s.tabiya")
+    with Session.read("s.tabiya") as session:
+        Path("n").write_bytes(session.files(result.steps[0].candidates[0].files).blobs["network"])
+    network = network_of(tabiya.load_config("neural", {"evaluationOptions.network.filePath": "n"}))
+    assert network.architecture == Architecture("chess", **shape)
+
+
+@pytest.mark.parametrize("stop_at", ["Generating round-2.2", "Training"])
+def test_a_round_in_parts_updates_its_player_and_survives_an_interruption(stop_at, monkeypatch):
+    monkeypatch.setattr(training, "_SAVE_SECONDS", 0)
+    options = {"positions": 900, "budget": 1800, "updates": 3, "softNodes": 5, "softNodesGrowth": 3, "epochs": 2}
+    config = neural(keys={"tuning.confirm": None, "tuning.loop.gateGames": 2}, rounds=None, **options)
+    whole, stops = tabiya.tune(config, session="whole.tabiya"), iter([True])
+
+    def interrupt(progress):
+        if progress.stage == stop_at and progress.done and next(stops, False):
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        tabiya.tune(config, session="broken.tabiya", watcher=interrupt)
+    resumed = tabiya.tune(config, session="broken.tabiya")
+    assert [step.candidates[0].files for step in resumed.steps] == [step.candidates[0].files for step in whole.steps]
+    assert "1,800 positions is spent; raise tuning.neural.budget" in whole.ending
+    with Session.read("whole.tabiya") as session:
+        series = [StoredGeneration(session, name) for name in generation_names(session)]
+        assert [each.config_data["searchOptions"]["softNodes"] for each in series] == [5] * 3 + [15] * 3
+        assert len({player.files.digest for each in series[:3] for player in each.players.values()}) == 3
+    longer = tabiya.tune(tabiya.with_overrides(config, {"tuning.neural.budget": 3400}), session="whole.tabiya")
+    assert (longer.steps[:2], len(longer.steps)) == (whole.steps, 3)
+
+
 def test_a_network_mends_a_blind_player_and_the_pair_of_files_can_be_moved(data, tmp_path):
-    result = tabiya.tune(neural(data["chess"], keys=BLIND, epochs=6), "mine.yaml", "s.tabiya")
+    result = tabiya.tune(neural(data["chess"], keys=BLIND, epochs=10), "mine.yaml", "s.tabiya")
     assert result.proven
     assert result.to_json()["validationLoss"]["after"] < result.to_json()["validationLoss"]["before"] / 2
     (tmp_path / "away").mkdir()
@@ -235,8 +246,13 @@ def test_later_rounds_generate_with_the_accepted_network_and_can_score_old_games
 
 def test_a_network_can_stand_alone_and_be_the_next_ones_start(data):
     keys = BLIND | {"tuning.confirm": None}
-    first = tabiya.tune(neural(data["chess"], keys=keys, standAlone=True, buckets=2, epochs=6), "one.yaml", "1.tabiya")
-    assert [name for name, weight in first.config.evaluation_options.criteria_weights if weight] == ["network"]
+    first = tabiya.tune(
+        neural(data["chess"], keys=keys, standAlone=True, buckets=2, epochs=12, scoreHorizon=1), "one.yaml", "1.tabiya"
+    )
+    assert [name for name, weight in first.config.evaluation_options.criteria_weights if weight] == [
+        "network",
+        "mating",
+    ]
     assert network_of(first.config).base == {}
     again = tabiya.with_overrides(first.config, {"tuning.neural": {"buckets": None, "epochs": 1, "learningRate": 1e-6}})
     with pytest.raises(tabiya.InputError, match="is an input"):

@@ -167,8 +167,8 @@ def test_score_weight_blends_the_searchs_score_into_the_target(fit, noisy):
 
 def test_whole_games_are_held_out(fit, tmp_path):
     # Each game is one position many times over, so the held-out loss shows how many of each were held out.
-    data, fen = tmp_path / "d", "4k3/8/8/8/8/8/P7/4K3 w - - 0 1"
-    data.write_text("".join(f"{fen} [{result}]\n" * 30 for result in (0.0, 1.0) * 20))
+    data, fen = tmp_path / "d", "4k3/8/8/8/8/8/P7/4K3 w - - 0"
+    data.write_text("".join(f"{fen} {game} [{game % 2}.0]\n" * 30 for game in range(2, 42)))
     won, lost = (1 / (1 + np.e)) ** 2, (np.e / (1 + np.e)) ** 2
     few, half = (fit(plain(), [RANKS], data, scale=100, validationShare=each).rounds[0] for each in (0.01, 0.5))
     assert few.games == 40

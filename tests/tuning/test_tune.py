@@ -154,7 +154,7 @@ def test_a_gain_is_unproven_until_a_match_shows_it(pairs, sign):
 
 def test_the_command_repairs_wrong_piece_values(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    settings = ["tuning.texel={games: 40, rounds: 1}", "tuning.confirm.games=24", "searchOptions.nodes=100"]
+    settings = ["tuning.texel={games: 40, rounds: 1}", "tuning.confirm.games=40", "searchOptions.nodes=100"]
     # Further from the truth than the example's own, so that forty games are enough.
     settings.append("evaluationOptions.rankValues={pawn: 0.1, knight: 0.6, bishop: 0.15, rook: 0.25, queen: 0.4}")
     command = ["tune", "tune-texel", "--output", "tuned.yaml", *(f"--set={each}" for each in settings)]

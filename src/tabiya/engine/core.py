@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from tabiya.config.models.root import Config
 from tabiya.engine.custom import guarded
 from tabiya.engine.instance import KernelInstance
-from tabiya.engine.network import LoadedNetwork
+from tabiya.engine.network.playing import LoadedNetwork
 from tabiya.engine.results import MATE_CENTIPAWNS, RULED_WIN_CENTIPAWNS, Line
 from tabiya.engine.settings import cells, choose_grain, fill_control, fill_criteria, fill_model, fill_rules
 from tabiya.engine.terms import Terms

@@ -12,7 +12,7 @@ from tabiya.engine.core import Core, Features
 from tabiya.engine.explanation import explain
 from tabiya.engine.levels import LEVELS, WeakenedSearch
 from tabiya.engine.limits import Limits
-from tabiya.engine.network import LoadedNetwork
+from tabiya.engine.network.playing import LoadedNetwork
 from tabiya.engine.results import Evaluation, SearchResult
 from tabiya.engine.running import RunningSearch
 from tabiya.engine.settings import fill_frequencies

@@ -10,9 +10,9 @@ from typing import Any, Self
 
 from tabiya.books.book import Book
 from tabiya.config.models.root import Config
-from tabiya.engine.network import LoadedNetwork, load_network
+from tabiya.engine.network.files import LARGEST_FILE
+from tabiya.engine.network.playing import LoadedNetwork, load_network
 from tabiya.errors import InputError
-from tabiya.formats.network import LARGEST_FILE
 
 _CRITERION, _RULE = "criterion", "rule"
 """A source's blob is named as in ``rule/lazy``."""

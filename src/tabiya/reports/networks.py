@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from tabiya.analysis.bench import bench_positions
 from tabiya.config.models.network import NetworkOptions
-from tabiya.engine.network import LoadedNetwork, load_network
+from tabiya.engine.network.playing import LoadedNetwork, load_network
 from tabiya.engine.resources import NETWORK_BLOB
 from tabiya.games import Game, get_game
 from tabiya.reports.charts import COLOURS, INK, chart

@@ -41,7 +41,7 @@ class GeneratedGame(NamedTuple):
 
     def record(self, game: Game) -> GameRecord:
         termination = Termination.ADJUDICATION if self.is_adjudicated else Termination.NORMAL
-        outcome = Outcome(WINNERS[self.scored.half_points], self.reason)
+        outcome = Outcome(WINNERS[round(self.scored.half_points)], self.reason)
         return GameRecord(*_as_played(game, self.scored), outcome, termination)
 
 
@@ -119,7 +119,7 @@ class StoredGeneration:
     def add(self, first: int, games: Sequence[GeneratedGame]) -> Totals:
         """Returns what these games add to the totals."""
         joined = ScoredGames.of([game.scored for game in games])
-        results = np.bincount(joined.half_points, minlength=3).tolist()
+        results = [int(np.count_nonzero(joined.half_points == points)) for points in range(3)]
         nodes, checked = sum(game.nodes for game in games), sum(game.is_checked for game in games)
         totals = Totals(len(games), int((joined.scores != NO_SCORE).sum()), nodes, checked, results[2], results[1])
         header = [
@@ -149,11 +149,11 @@ class StoredGeneration:
         text, _, body = data.partition(b"\n")
         header = json.loads(text)
         fens, lengths, half_points, *_ = zip(*header, strict=True)
-        if min(lengths) < 0 or not set(half_points) <= set(WINNERS):
+        if min(lengths) < 0 or not 0 <= min(half_points) <= max(half_points) <= 2:
             raise ValueError("a game has no such length or result")
         moves, scores = np.frombuffer(body, "<u2").reshape(2, sum(lengths))
         places = [f"{self.session.path}, game {first + index + 1:,}" for index in range(len(header))]
-        by_game = list(map(str, fens)), places, np.array(half_points, np.int8), np.array(lengths, np.int32)
+        by_game = list(map(str, fens)), places, np.array(half_points), np.array(lengths, np.int32)
         return header, ScoredGames(*by_game, moves & _RANDOM_MOVE - 1, scores.view("<i2"), moves >= _RANDOM_MOVE)
 
     def scored_games(self) -> Iterator[ScoredGames]:

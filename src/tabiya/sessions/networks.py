@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
+from pydantic.alias_generators import to_camel
+
 from tabiya.sessions.store import Session
 
 _CHECKPOINT = "tuning/checkpoint"
@@ -27,6 +29,8 @@ class NetworkRound:
     loss_without_network: float
     """On the held-out games."""
     losses: Sequence[EpochLoss]
+    generated: int = 0
+    """The positions that this round played, quiet or not."""
 
     def describe(self) -> str:
         return (
@@ -39,6 +43,7 @@ class NetworkRound:
         return {
             "games": self.games,
             "positions": self.positions,
+            "generated": self.generated,
             "width": self.width,
             "weightDecay": self.weight_decay,
             "validationLoss": {"before": self.loss_without_network, "after": self.losses[-1].validation},
@@ -49,22 +54,39 @@ class NetworkRound:
     def from_json(cls, notes: Mapping[str, Any]) -> Self:
         sizes = int(notes["games"]), int(notes["positions"]), int(notes["width"]), float(notes["weightDecay"])
         losses = [EpochLoss(float(each["training"]), float(each["validation"])) for each in notes["epochs"]]
-        return cls(*sizes, float(notes["validationLoss"]["before"]), losses)
+        return cls(*sizes, float(notes["validationLoss"]["before"]), losses, int(notes.get("generated", 0)))
 
 
-def put_checkpoint(session: Session, round_number: int, losses: Sequence[EpochLoss], state: bytes) -> None:
-    """The optimiser's state after these epochs. It replaces the last one."""
-    if last := session.get(_CHECKPOINT):
-        session.query("DELETE FROM files WHERE bundle = ?", (last["state"],))
-    digest = session.put_files({"optimiser": state}).digest
-    session.put(_CHECKPOINT, {"round": round_number, "losses": losses, "state": digest})
-    session.commit()
+@dataclass(frozen=True)
+class Checkpoint:
+    """How far the learner had come in a round. Only the latest is kept."""
 
+    round_number: int
+    update: int
+    """The parts of the round's games that it has learnt from. With all of them, the closing training has begun."""
+    architecture: Mapping[str, Any]
+    steps: int
+    arrays: bytes
+    losses: Sequence[EpochLoss] = ()
+    """Of the closing training's finished epochs."""
+    chunks: int = 0
+    """Of the next epoch."""
+    squares: float = 0
+    """The sum of the squared errors in those chunks."""
 
-def read_checkpoint(session: Session, round_number: int) -> tuple[list[EpochLoss], bytes]:
-    """Both are empty unless that round has finished an epoch."""
-    last = session.get(_CHECKPOINT)
-    with session.decoding():
-        if last is None or last["round"] != round_number:
-            return [], b""
-        return [EpochLoss(*each) for each in last["losses"]], session.files(last["state"]).blobs["optimiser"]
+    def put(self, session: Session) -> None:
+        if last := session.get(_CHECKPOINT):
+            session.query("DELETE FROM files WHERE bundle = ?", (last["state"],))
+        record = {to_camel(name): value for name, value in vars(self).items() if name != "arrays"}
+        session.put(_CHECKPOINT, record | {"state": session.put_files({"optimiser": self.arrays}).digest})
+        session.commit()
+
+    @classmethod
+    def read(cls, session: Session, round_number: int) -> Self | None:
+        last = session.get(_CHECKPOINT)
+        with session.decoding():
+            if last is None or last.get("roundNumber") != round_number:
+                return None
+            arrays, losses = session.files(last["state"]).blobs["optimiser"], [EpochLoss(*e) for e in last["losses"]]
+            learner = dict(last["architecture"]), int(last["steps"]), arrays
+            return cls(round_number, int(last["update"]), *learner, losses, int(last["chunks"]), float(last["squares"]))

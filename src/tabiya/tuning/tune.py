@@ -37,7 +37,7 @@ from tabiya.tuning.texel.tables import with_full_tables
 from tabiya.tuning.verdicts import is_ahead
 
 _MAY_CHANGE = (
-    *("tuning.confirm", "tuning.texel.rounds", "tuning.spsa.iterations"),
+    *("tuning.confirm", "tuning.texel.rounds", "tuning.spsa.iterations", "tuning.neural.budget"),
     *(f"tuning.loop.{key}" for key in ("games", "rounds", "patience")),
     *(f"batch.{key}" for key in ("games", "players", "design", "sweep", "sweepMode", "ablation", "sprt")),
 )
@@ -47,6 +47,15 @@ _ONCE_CONSTANT = (
     *("confirm.games", "spsa.perturbation", "spsa.learningRate"),
 )
 """Keys of ``tuning`` whose default was a number in the first release. Where absent, a session keeps what it has."""
+_FORMER_NEURAL_DEFAULTS = {
+    "mirrored": True,
+    "epochs": 12,
+    "batchSize": 4096,
+    "learningRate": 0.004,
+    "scoreHorizon": 2.5,
+    "scoreWeight": 1,
+}
+"""These follow the data now. Where one is absent, a session that began with its former default keeps that."""
 _CONFIRMATION_LOOKS, _PLAIN_RESULT = (300, 600, 1200, 2400), 3.3
 """Stopping early only beyond 3.3 standard errors (Haybittle and Peto's rule) leaves the final test's level at 5%."""
 _LOG = logging.getLogger(__name__)
@@ -158,10 +167,13 @@ def _confirm(result: TuningResult, name: str, matches: Matches) -> TuningResult:
 def _with_stored_defaults(store: Session, config: Config) -> Config:
     began, now, kept = store.get(stored.START), dump_config(config)["tuning"], {}
     with store.decoding():
-        if not _is_of_first_release(began):
+        if began is None:
             return config
         then = began["config"]["tuning"]
-        for path in _ONCE_CONSTANT:
+        for key, former in _FORMER_NEURAL_DEFAULTS.items():
+            if now["neural"][key] is None and then.get("neural", {}).get(key) == former:
+                kept[f"tuning.neural.{key}"] = former
+        for path in _ONCE_CONSTANT if _is_of_first_release(began) else ():
             section, key = path.split(".")
             if now[section] and now[section][key] is None and then[section]:
                 kept[f"tuning.{path}"] = then[section][key]

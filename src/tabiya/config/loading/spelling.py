@@ -13,6 +13,7 @@ from tabiya.command_lines import join_command, split_command
 from tabiya.config.loading.hints import why_unknown
 from tabiya.config.loading.layers import combine, merge
 from tabiya.config.loading.match_runners import in_our_spelling
+from tabiya.config.loading.networks import weights_to_restore
 from tabiya.config.loading.nodes import MAXIMUM_NESTING, MISFIT, KeyPath, Node, Problems, node_from
 from tabiya.config.loading.shapes import ANYTHING, Shape, find_key, keys_of
 from tabiya.config.models import root
@@ -198,7 +199,10 @@ def apply_layers(base: Node, layers: Iterable[Node], game: str, problems: Proble
     for layer in layers:
         if layer.value:
             entries = {key: node for key, node in layer.value.items() if key != "game"}
-            base = merge(base, speller.layer(Node(entries, layer.place)), shape, problems)
+            spelt = speller.layer(Node(entries, layer.place))
+            if restored := weights_to_restore(base, spelt, game):
+                base = merge(base, speller.layer(restored), shape, problems)
+            base = merge(base, spelt, shape, problems)
     return base
 
 

@@ -5,6 +5,7 @@ import json
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, StringConstraints, field_validator, model_validator
+from pydantic.alias_generators import to_camel
 
 from tabiya.config.models.base import Choice, Section, Switch
 from tabiya.config.models.criteria import ChessCriteriaParameters
@@ -63,9 +64,25 @@ class CustomCriterion(Section):
 
 
 class CriteriaWeights(Section):
+    short_types = (str,)
+    short_form = "the only criteria to count, at weight 1, as in `network` or `network + mating`"
+
     material: float = weight("The rank values of the men on the board.", 1.0)
     piece_square_value: float = weight("The men's values in `pieceSquareTables`.")
     network: float = weight("The centipawns of the neural network that `network` names.")
+
+    @classmethod
+    def expand(cls, value: Any) -> object:
+        names = [field.alias or name for name, field in cls.model_fields.items()]
+        chosen = [to_camel(name) if "_" in name else name for name in map(str.strip, str(value).split("+"))]
+        if unknown := [name for name in chosen if name not in names]:
+            raise ValueError(f"{unknown[0]!r} is no criterion; they are {', '.join(names)}")
+        return {name: int(name in chosen) for name in names}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _expand_names(cls, data: object) -> object:
+        return cls.expand(data) if isinstance(data, str) else data
 
 
 class EvaluationOptions(Section):
@@ -110,11 +127,14 @@ class EvaluationOptions(Section):
 
     @property
     def network_base(self) -> dict[str, Any]:
-        """What a network is added to: the other criteria's names and a digest of their values. Empty if none."""
+        """What a network is added to: the other criteria's names and a digest of their values.
+
+        It is empty if there are none but `mating`, which only counts against a bare king.
+        """
         data = self.model_dump(mode="json")
         weights = {name: weight for name, weight in data["criteriaWeights"].items() if weight and name != "network"}
         custom = {name: data["customCriteria"][name] | {"filePath": None} for name in self.active_custom_criteria}
-        if not weights and not custom:
+        if weights.keys() <= {"mating"} and not custom:
             return {}
         values = [weights, custom, [data["criteriaParameters"].get(name) for name in weights]]
         values += [data[key] for key in ("pawnCentipawns", "gamePhase", "rankValues", "pieceSquareTables")]

@@ -8,7 +8,8 @@ from tabiya.config.models.base import Choice, Section
 from tabiya.config.models.paths import FilePath
 
 MINIMUM_WIDTH, MAXIMUM_WIDTH = 16, 1024
-MAXIMUM_BUCKETS = 8
+MAXIMUM_BUCKETS, MAXIMUM_KING_BUCKETS = 8, 4
+NETWORK_MAGIC = b"TbyaNet\n"
 
 
 class NetworkFormat(Choice):
@@ -19,16 +20,26 @@ class NetworkFormat(Choice):
 class NetworkOptions(Section):
     file_path: FilePath = Field(description="The network's file, or the bare name of a shipped one.")
     format: NetworkFormat = Field(
-        NetworkFormat.TABIYA, description="`bullet` is that trainer's simple format: 768 inputs, two views, one output."
+        NetworkFormat.TABIYA, description="`bullet` is that trainer's simple format: 768 inputs, two views, one layer."
     )
     activation_factor: int | None = Field(None, ge=1, le=1024, description="For `bullet`: its QA. If absent, 255.")
     output_factor: int | None = Field(None, ge=1, le=32767, description="For `bullet`: its QB. If absent, 64.")
     scale: int | None = Field(
         None, ge=1, le=32767, description="For `bullet`: the centipawns for an output of 1. If absent, 400."
     )
+    buckets: int | None = Field(
+        None,
+        ge=1,
+        le=MAXIMUM_BUCKETS,
+        description="For `bullet`: its output buckets, by `MaterialCount` and saved transposed. If absent, 1.",
+    )
+    mirrored: bool | None = Field(
+        None, description="For `bullet`: whether a view is reversed while its king is on files e to h. If absent, not."
+    )
 
     @model_validator(mode="after")
     def _factors_are_for_bullet(self) -> Self:
-        if self.format is NetworkFormat.TABIYA and (self.activation_factor or self.output_factor or self.scale):
-            raise ValueError("a Tabiya network holds its own factors; these keys are for `format: bullet`")
+        details = self.activation_factor, self.output_factor, self.scale, self.buckets, self.mirrored
+        if self.format is NetworkFormat.TABIYA and any(each is not None for each in details):
+            raise ValueError("a Tabiya network holds its own factors and shape; these keys are for `format: bullet`")
         return self

@@ -25,7 +25,7 @@ def write_bullet(games: ScoredGames, boards: Boards, chosen: NDArray[np.bool_]) 
     codes, records = cells - 1, np.zeros(len(cells), _FIELDS)
     records["mask"], records["men"] = pack_men(cells != 0, codes)
     records["score"] = np.where(is_black, -games.scores[chosen], games.scores[chosen])
-    records["result"] = np.where(is_black, 2 - games.half_points_by_ply[chosen], games.half_points_by_ply[chosen])
+    records["result"] = np.rint(np.abs(2 * is_black - games.half_points_by_ply[chosen]))
     records["kings"][:, 0] = np.argmax(codes == _KING, axis=1)
     records["kings"][:, 1] = np.argmax(codes == BLACK | _KING, axis=1) ^ 56
     return records.tobytes()

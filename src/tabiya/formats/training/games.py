@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,8 +20,8 @@ LONE_POSITIONS_IN_A_GAME = 100
 
 class ScoredGame(NamedTuple):
     fen: str
-    half_points: int
-    """White's, or Red's."""
+    half_points: float
+    """White's, or Red's. It is whole, unless a lone position's label was a fraction."""
     moves: Sequence[int] | NDArray[np.uint16]
     """As ``Game.encode_move`` gives them."""
     scores: Sequence[int] | NDArray[np.int16]
@@ -38,7 +38,7 @@ class ScoredGames:
 
     fens: Sequence[str]
     places: Sequence[str]
-    half_points: NDArray[np.int8]
+    half_points: NDArray[Any]
     lengths: NDArray[np.int32]
     moves: NDArray[np.uint16]
     scores: NDArray[np.int16]
@@ -49,7 +49,7 @@ class ScoredGames:
         return cls(
             [game.fen for game in games],
             [game.place for game in games],
-            np.array([game.half_points for game in games], np.int8),
+            np.array([game.half_points for game in games]),
             np.array([len(game.moves) for game in games], np.int32),
             np.concatenate([np.asarray(game.moves, np.uint16) for game in games]),
             np.concatenate([np.asarray(game.scores, np.int16) for game in games]),
@@ -68,7 +68,7 @@ class ScoredGames:
             yield ScoredGame(fen, points, self.moves[span], self.scores[span], self.is_random[span], place)
 
     @property
-    def half_points_by_ply(self) -> NDArray[np.int8]:
+    def half_points_by_ply(self) -> NDArray[Any]:
         return np.repeat(self.half_points, self.lengths)
 
 

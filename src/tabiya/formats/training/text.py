@@ -16,7 +16,7 @@ def write_text(game: Game, games: ScoredGames, chosen: NDArray[np.bool_]) -> Ite
         plies = games.moves[span].tolist(), games.scores[span].tolist(), chosen[span].tolist()
         for code, score, is_chosen in zip(*plies, strict=True):
             if is_chosen:
-                lines.append(f"{board.fen()} | {score} | {each.half_points / 2:.1f}\n")
+                lines.append(f"{board.fen()} | {score} | {round(each.half_points / 2, 4)}\n")
             if code != NO_MOVE:
                 board.push(game.decode_move(code))
         yield "".join(lines).encode()

@@ -32,7 +32,7 @@ def write_viri(rules: Game, games: ScoredGames, boards: Boards) -> Iterator[byte
         for start, end in np.flatnonzero(np.diff(is_scored, prepend=False, append=False)).reshape(-1, 2):
             for code in game.moves[len(board.move_stack) : start]:
                 board.push(rules.decode_move(code))  # type: ignore[arg-type]
-            first = _pack_start(board, boards.cells[span][start], int(game.scores[start]), game.half_points)
+            first = _pack_start(board, boards.cells[span][start], int(game.scores[start]), round(game.half_points))
             yield first + plies[span][start:end].tobytes() + bytes(_PLY.itemsize)
 
 

@@ -33,9 +33,9 @@ from tabiya.kernel.evaluation.terms import Need, conclude, criteria_with, custom
 from tabiya.kernel.model import FULL_SCALE, PHASES
 from tabiya.kernel.toolchain.jit import compiled, inlined
 from tabiya.kernel.toolchain.primitives import address_of, popcount, prefetch
-from tabiya.kernel.toolchain.records import offset_of
+from tabiya.kernel.toolchain.records import offset_of, size_of
 
-_NETWORK, _CELLS = declare_network(), offset_of(Position, "cells")
+_NETWORK, _CELLS, _STRIDE = declare_network(), offset_of(Position, "cells"), size_of(Position)
 _USING_ATTACK_MAPS, _USING_PAWN_TABLE = criteria_with(Need.ATTACK_MAPS), criteria_with(Need.PAWN_TABLE)
 
 
@@ -112,7 +112,8 @@ def _evaluate(tables: Tables, position: Position, trace: int) -> int:
     score += _all_men(tables, position, WHITE, passed, trace) - _all_men(tables, position, BLACK, passed, -trace)
     if tables.network:
         first_king, second_king = king_square(position, WHITE), king_square(position, BLACK)
-        score += network(tables, _NETWORK, address_of(position) + _CELLS, position.side, first_king, second_king, trace)
+        cells = address_of(position) + _CELLS
+        score += network(tables, _NETWORK, cells, _STRIDE, position.side, first_king, second_king, trace)
     phase, scale = _phase(tables, position), FULL_SCALE
     if tables.scaling_on:
         scale = end_game_scale(tables, position, leading_side(position, score, phase), phase)

@@ -29,6 +29,11 @@ def has_avx2() -> bool:
     return "+avx2" in describe()[1].split(",")
 
 
+def has_avx512() -> bool:
+    """With its operations on 16-bit lanes."""
+    return "+avx512bw" in describe()[1].split(",")
+
+
 def has_fast_pext() -> bool:
     name, features = describe()
     return "+bmi2" in features.split(",") and name not in _SLOW_PEXT

@@ -19,7 +19,9 @@ from tabiya.kernel.toolchain.primitives import call_intrinsic
 SHORT_LANES, FLOAT_LANES, BYTE_LANES = 64, 16, 64
 _INDEX = ir.IntType(32)
 _SHORTS, _FLOATS = ir.VectorType(ir.IntType(16), SHORT_LANES), ir.VectorType(ir.FloatType(), FLOAT_LANES)
-_BYTES = ir.VectorType(ir.IntType(8), BYTE_LANES)
+_BYTES, _INTEGERS = ir.VectorType(ir.IntType(8), BYTE_LANES), ir.VectorType(_INDEX, FLOAT_LANES)
+_FEW_SHORTS = ir.VectorType(_SHORTS.element, FLOAT_LANES)
+_ROUNDING_OFFSET = 1 << 15
 
 
 def _declare(name: str, vector: Any, arithmetic: dict[Any, Any]) -> Any:
@@ -51,6 +53,12 @@ class Shorts(_Lanes):
     numba_type: ClassVar[Any] = _declare(
         "shorts", _SHORTS, {operator.add: ir.IRBuilder.add, operator.sub: ir.IRBuilder.sub}
     )
+
+
+class Integers:
+    """`FLOAT_LANES` 32-bit integers."""
+
+    numba_type: ClassVar[Any] = _declare("integers", _INTEGERS, {})
 
 
 class Floats(_Lanes):
@@ -105,23 +113,37 @@ def _clamp(builder: Any, compare: Any, lanes: Any, ceiling: Any) -> Any:
 
 
 def _products(builder: Any, left: Any, right: Any) -> Any:
-    """32-bit lanes whose total is that of the products of two vectors of 16-bit lanes."""
+    """`Integers` whose total is that of the products of two `Shorts`. Each lane has four of the products."""
     if not processor.has_avx2():
-        wide = ir.VectorType(_INDEX, SHORT_LANES)
-        return builder.mul(builder.sext(left, wide), builder.sext(right, wide))
+        parts = (list(range(first, first + FLOAT_LANES)) for first in range(0, SHORT_LANES, FLOAT_LANES))
+        wide = ([builder.sext(_pick(builder, each, lanes), _INTEGERS) for each in (left, right)] for lanes in parts)
+        return reduce(builder.add, (builder.mul(*factors) for factors in wide))
     # LLVM does not find this multiply-and-add by itself.
-    registers = [list(range(first, first + 16)) for first in range(0, SHORT_LANES, 16)]
-    parts = ((_pick(builder, left, lanes), _pick(builder, right, lanes)) for lanes in registers)
-    return reduce(
-        builder.add,
-        (call_intrinsic(builder, "llvm.x86.avx2.pmadd.wd", ir.VectorType(_INDEX, 8), *each) for each in parts),
-    )
+    name, count = ("avx512.pmaddw.d.512", 32) if processor.has_avx512() else ("avx2.pmadd.wd", 16)
+    registers = (list(range(first, first + count)) for first in range(0, SHORT_LANES, count))
+    pairs = ((_pick(builder, left, lanes), _pick(builder, right, lanes)) for lanes in registers)
+    sums = [call_intrinsic(builder, f"llvm.x86.{name}", ir.VectorType(_INDEX, count // 2), *each) for each in pairs]
+    if count == 16:
+        joined = ir.Constant(_INTEGERS, list(range(FLOAT_LANES)))
+        sums = [builder.shuffle_vector(*sums[first : first + 2], joined) for first in (0, 2)]
+    return builder.add(*sums)
 
 
-def _squared_dot(builder: Any, lanes: Any, weights: Any, ceiling: Any) -> Any:
+def _add_squared_dot(builder: Any, sums: Any, lanes: Any, weights: Any, ceiling: Any) -> Any:
     ceilings = _repeat(builder, builder.trunc(ceiling, _SHORTS.element), _SHORTS)
     clamped = _clamp(builder, builder.icmp_signed, lanes, ceilings)
-    return builder.sext(_total(builder, _products(builder, builder.mul(clamped, weights), clamped), builder.add), WORD)
+    return builder.add(sums, _products(builder, builder.mul(clamped, weights), clamped))
+
+
+def _integer_total(builder: Any, lanes: Any) -> Any:
+    return _total(builder, builder.sext(lanes, ir.VectorType(WORD, FLOAT_LANES)), builder.add)
+
+
+def _store_rounded(builder: Any, address: Any, lanes: Any) -> None:
+    """The conversion rounds toward zero, so it is made on positive numbers."""
+    raised = builder.fptosi(builder.fadd(lanes, _FLOATS([_ROUNDING_OFFSET + 0.5] * FLOAT_LANES)), _INTEGERS)
+    lowered = builder.sub(raised, _INTEGERS([_ROUNDING_OFFSET] * FLOAT_LANES))
+    _store(builder, address, builder.trunc(lowered, _FEW_SHORTS))
 
 
 def _differences(builder: Any, first: Any, second: Any) -> Any:
@@ -146,12 +168,39 @@ def store_shorts(address: int, lanes: Shorts) -> None:
     raise NotImplementedError
 
 
-@operation(_squared_dot)
-def squared_dot(lanes: Shorts, weights: Shorts, ceiling: int) -> int:
-    """The sum of each weight times the square of its lane, clamped from 0 to ``ceiling``.
+@operation(lambda builder, target, source: _store(builder, target, _load(builder, source, _BYTES)))
+def copy_bytes(target: int, source: int) -> None:
+    """`BYTE_LANES` of them."""
+    raise NotImplementedError
 
-    It is exact if ``ceiling`` is at most 1,024, and ``ceiling`` times each weight fits 16 bits.
+
+@operation(lambda builder: _INTEGERS(None))
+def zero_integers() -> Integers:
+    raise NotImplementedError
+
+
+@operation(_add_squared_dot)
+def add_squared_dot(sums: Integers, lanes: Shorts, weights: Shorts, ceiling: int) -> Integers:
+    """Adds each weight times the square of its lane, clamped from 0 to ``ceiling``.
+
+    Sixteen calls are exact if ``ceiling`` is at most 1,024, and ``ceiling`` times each weight fits 16 bits.
     """
+    raise NotImplementedError
+
+
+@operation(_integer_total)
+def integer_total(lanes: Integers) -> int:
+    raise NotImplementedError
+
+
+@operation(lambda builder, address: builder.sitofp(_load(builder, address, _FEW_SHORTS), _FLOATS))
+def load_shorts_as_floats(address: int) -> Floats:
+    raise NotImplementedError
+
+
+@operation(_store_rounded)
+def store_floats_as_shorts(address: int, lanes: Floats) -> None:
+    """Each is rounded to the nearest integer, which must fit."""
     raise NotImplementedError
 
 

@@ -2,15 +2,19 @@
 
 from tabiya.kernel.evaluation.network_records import MAXIMUM_WIDTH
 from tabiya.kernel.toolchain.jit import compiled, exported, inlined
-from tabiya.kernel.toolchain.primitives import address_of, prefetch, squares, step, viewer
-from tabiya.kernel.toolchain.records import I32, Record
+from tabiya.kernel.toolchain.primitives import address_of, squares, step, viewer
+from tabiya.kernel.toolchain.records import Record, offset_of
 from tabiya.kernel.toolchain.vectors import (
     FLOAT_LANES,
+    SHORT_LANES,
     Floats,
     clamped,
     load_floats,
+    load_shorts,
+    load_shorts_as_floats,
     repeated,
     store_floats,
+    store_shorts,
     total,
     zero_from,
 )
@@ -18,7 +22,6 @@ from tabiya.kernel.training.records import (
     CERTAIN_WIN,
     F32,
     HIGH_SQUARES,
-    MIRRORS_SHIFT,
     SIDE_SHIFT,
     Sample,
     Shard,
@@ -27,31 +30,35 @@ from tabiya.kernel.training.records import (
 
 VECTOR_BYTES = 4 * FLOAT_LANES
 _OTHER_VIEW = 4 * MAXIMUM_WIDTH
-_PREFETCH_DISTANCE = 8
+_SUMS = offset_of(Shard, "sums")
 _LARGEST_LOGIT = 16.0
-
-
-class _Index(Record):
-    sample: I32
 
 
 class _Float(Record):
     value: F32
 
 
-_sample_at, _index_at, _float_at = viewer(Sample), viewer(_Index), viewer(_Float)
+_float_at = viewer(_Float)
 
 
 @inlined
 def _list_men(trainer: Trainer, shard: Shard, sample: Sample, occupied: int, first: int, count: int) -> int:
-    inputs, side = trainer.inputs, sample.high >> SIDE_SHIFT & 1
-    own_mirror, other_mirror = sample.high >> MIRRORS_SHIFT + side & 1, sample.high >> MIRRORS_SHIFT + (side ^ 1) & 1
     for bit in squares(occupied):
         piece = sample.men[count >> 4] >> 4 * (count & 15) & 15
-        shard.rows[count, 0] = inputs.by_piece[side, piece] + inputs.by_square[side, own_mirror, first + bit]
-        shard.rows[count, 1] = inputs.by_piece[side ^ 1, piece] + inputs.by_square[side ^ 1, other_mirror, first + bit]
+        shard.pieces[count], shard.squares[count] = piece, first + bit
+        shard.kings[piece >> 3, int(piece & 7 == trainer.king)] = first + bit
         count += 1
     return count
+
+
+@inlined
+def _list_rows(trainer: Trainer, shard: Shard, men: int, side: int) -> None:
+    inputs = trainer.inputs
+    for place in range(2):
+        view = side ^ place
+        zone = inputs.zone_by_king[view, shard.kings[view, 1]]
+        for man in range(men):
+            shard.rows[man, place] = inputs.rows[view, zone, shard.pieces[man], shard.squares[man]] * trainer.row_bytes
 
 
 @inlined
@@ -78,17 +85,26 @@ def _add_rows(trainer: Trainer, own_total: int, own_row: int, other_total: int, 
 
 
 @inlined
+def _sum_rounded_rows(trainer: Trainer, shard: Shard, men: int) -> None:
+    """A width that is no multiple of `SHORT_LANES` reads into the next row, for lanes that nothing uses."""
+    for offset in range(0, trainer.row_bytes >> 1, 2 * SHORT_LANES):
+        rounded = trainer.rounded + offset
+        own = other = load_shorts(rounded + (trainer.biases >> 1))
+        for man in range(men):
+            own = own + load_shorts(rounded + (shard.rows[man, 0] >> 1))
+            other = other + load_shorts(rounded + (shard.rows[man, 1] >> 1))
+        store_shorts(address_of(shard) + _SUMS + offset, own)
+        store_shorts(address_of(shard) + _SUMS + (_OTHER_VIEW >> 1) + offset, other)
+
+
+@inlined
 def _forward(trainer: Trainer, shard: Shard, men: int, output_weights: int) -> float:
     sums, parameters = address_of(shard), trainer.parameters
+    _sum_rounded_rows(trainer, shard, men)
+    one, unit, output = repeated(1.0), repeated(1 / trainer.activation_factor), repeated(0.0)
     for offset in range(0, trainer.row_bytes, VECTOR_BYTES):
-        biases = load_floats(parameters + trainer.biases + offset)
-        store_floats(sums + offset, biases)
-        store_floats(sums + _OTHER_VIEW + offset, biases)
-    for man in range(men):
-        _add_rows(trainer, sums, parameters + shard.rows[man, 0], sums + _OTHER_VIEW, parameters + shard.rows[man, 1])
-    one, output = repeated(1.0), repeated(0.0)
-    for offset in range(0, trainer.row_bytes, VECTOR_BYTES):
-        own, other = clamped(load_floats(sums + offset), one), clamped(load_floats(sums + _OTHER_VIEW + offset), one)
+        own = clamped(load_shorts_as_floats(sums + _SUMS + (offset >> 1)) * unit, one)
+        other = clamped(load_shorts_as_floats(sums + _SUMS + (_OTHER_VIEW + offset >> 1)) * unit, one)
         store_floats(sums + offset, own)
         store_floats(sums + _OTHER_VIEW + offset, other)
         output = output + own * own * load_floats(parameters + output_weights + offset)
@@ -124,14 +140,11 @@ def _backward(trainer: Trainer, shard: Shard, men: int, output_weights: int, slo
 def _learn_from(trainer: Trainer, shard: Shard, sample: Sample, learns: bool) -> None:
     men = _list_men(trainer, shard, sample, sample.occupied, 0, 0)
     men = _list_men(trainer, shard, sample, sample.high & HIGH_SQUARES, 64, men)
-    bucket = trainer.inputs.buckets[men]
-    weights, bias = (
-        trainer.output_weights + 2 * bucket * trainer.row_bytes,
-        trainer.output_biases + bucket * VECTOR_BYTES,
-    )
+    _list_rows(trainer, shard, men, sample.high >> SIDE_SHIFT & 1)
+    bucket = trainer.inputs.bucket_by_men[men]
+    weights, bias = trainer.output_weights + 2 * bucket * trainer.row_bytes, trainer.output_biases + 4 * bucket
     output = _forward(trainer, shard, men, weights) + _float_at(trainer.parameters + bias).value
-    shard.output = output * trainer.centipawns_per_output
-    expected = _logistic((sample.base + shard.output) / trainer.centipawns_per_logit)
+    expected = _logistic((sample.base + output * trainer.centipawns_per_output) / trainer.centipawns_per_logit)
     error = expected - sample.target / CERTAIN_WIN
     shard.loss += error * error
     if learns:
@@ -141,10 +154,8 @@ def _learn_from(trainer: Trainer, shard: Shard, sample: Sample, learns: bool) ->
 
 
 @exported
-def pass_over(trainer: Trainer, shard: Shard, order: int, count: int, learns: bool) -> None:
-    """Adds to the shard's loss and, if it ``learns``, its gradient. ``order`` is the address of 32-bit indexes."""
-    first = _sample_at(trainer.samples)
+def pass_over(trainer: Trainer, shard: Shard, first: Sample, count: int, learns: bool) -> None:
+    """Sets the shard's loss and, if it ``learns``, adds to its gradient."""
+    shard.loss = 0.0
     for index in range(count):
-        ahead = step(_index_at(order), min(index + _PREFETCH_DISTANCE, count - 1)).sample
-        prefetch(address_of(step(first, ahead)))
-        _learn_from(trainer, shard, step(first, step(_index_at(order), index).sample), learns)
+        _learn_from(trainer, shard, step(first, index), learns)

@@ -1,7 +1,15 @@
 """AdamW, with each weight kept within what the quantised network can hold."""
 
 from tabiya.kernel.toolchain.jit import exported, inlined
-from tabiya.kernel.toolchain.vectors import Floats, clamped, load_floats, repeated, square_root, store_floats
+from tabiya.kernel.toolchain.vectors import (
+    Floats,
+    clamped,
+    load_floats,
+    repeated,
+    square_root,
+    store_floats,
+    store_floats_as_shorts,
+)
 from tabiya.kernel.training.gradients import VECTOR_BYTES
 from tabiya.kernel.training.records import FIRST_MOMENT_SHARE, SECOND_MOMENT_SHARE, Trainer
 
@@ -28,6 +36,19 @@ def _average(address: int, latest: Floats, share: float) -> Floats:
     return average
 
 
+@inlined
+def _round(trainer: Trainer, offset: int) -> None:
+    if offset < trainer.output_weights:
+        scaled = load_floats(trainer.parameters + offset) * repeated(float(trainer.activation_factor))
+        store_floats_as_shorts(trainer.rounded + (offset >> 1), scaled)
+
+
+@exported
+def round_inputs(trainer: Trainer) -> None:
+    for offset in range(0, trainer.output_weights, VECTOR_BYTES):
+        _round(trainer, offset)
+
+
 @exported
 def take_step(trainer: Trainer, start: int, end: int) -> None:
     """For the parameters between these offsets."""
@@ -40,3 +61,4 @@ def take_step(trainer: Trainer, start: int, end: int) -> None:
         weights = weights - first * repeated(trainer.rate * trainer.first_correction) / spread
         limit = repeated(trainer.input_limit if offset < trainer.output_weights else trainer.output_limit)
         store_floats(trainer.parameters + offset, clamped(weights + limit, limit + limit) - limit)
+        _round(trainer, offset)

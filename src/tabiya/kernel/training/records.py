@@ -13,8 +13,8 @@ FIRST_MOMENT_SHARE, SECOND_MOMENT_SHARE = 0.1, 0.001
 """The latest gradient's share in each of Adam's averages."""
 CERTAIN_WIN = 32767
 HIGH_SQUARES = (1 << 26) - 1
-MIRRORS_SHIFT, SIDE_SHIFT = 28, 30
-"""In ``Sample.high``, above squares 64 to 89: a bit for each view that is mirrored, then the side to move."""
+SIDE_SHIFT = 30
+"""The side to move is in ``Sample.high``, above squares 64 to 89."""
 
 
 class Sample(Record):
@@ -34,11 +34,12 @@ class Trainer(Record):
     """The parameters are 32-bit floats end to end: input weights, then what the offsets here point to."""
 
     inputs: Inputs
+    king: int
+    """Its type of man."""
     row_bytes: int
     biases: int
     output_weights: int
     output_biases: int
-    """A vector for each bucket, of which only the first lane is used."""
     size: int
     parameters: int
     first_moments: int
@@ -46,7 +47,9 @@ class Trainer(Record):
     gradients: int
     """The address of each shard's gradient, one after another."""
     shards: int
-    samples: int
+    rounded: int
+    """The address of the input weights and biases in 16 bits, as they would be played."""
+    activation_factor: int
     centipawns_per_output: F64
     centipawns_per_logit: F64
     rate: F64
@@ -63,9 +66,13 @@ class Shard(Record):
 
     activations: Annotated[Cells[F32], 2, MAXIMUM_WIDTH]
     """The mover's view first."""
+    sums: Annotated[Cells[I16], 2, MAXIMUM_WIDTH]
+    pieces: Annotated[Cells[int], MOST_MEN]
+    squares: Annotated[Cells[int], MOST_MEN]
+    kings: Annotated[Cells[int], 2, 2]
+    """By side, the square of its king, after a place for that of any other man."""
     rows: Annotated[Cells[int], MOST_MEN, 2]
+    """Each man's in both views, in bytes of floats."""
     gradient: int
     loss: F64
-    """The sum of squared errors so far."""
-    output: F64
-    """The last sample's centipawns from the network."""
+    """The sum of squared errors in the last pass."""

@@ -5,7 +5,7 @@ from tabiya.kernel.evaluation.terms import Need, conclude, criteria_with, custom
 from tabiya.kernel.model import FULL_SCALE, PHASES
 from tabiya.kernel.toolchain.jit import compiled, inlined
 from tabiya.kernel.toolchain.primitives import address_of
-from tabiya.kernel.toolchain.records import offset_of
+from tabiya.kernel.toolchain.records import offset_of, size_of
 from tabiya.kernel.xiangqi.criteria.abyss import (
     CANNON_LINE,
     KING_ZONE_ATTACK,
@@ -32,7 +32,7 @@ from tabiya.kernel.xiangqi.position import Position, Tables, occupied, of_type, 
 from tabiya.kernel.xiangqi.regions import BLACK, RED, ROOK
 from tabiya.kernel.xiangqi.scaling import end_game_scale
 
-_NETWORK, _CELLS = declare_network(), offset_of(Position, "cells")
+_NETWORK, _CELLS, _STRIDE = declare_network(), offset_of(Position, "cells"), size_of(Position)
 _USING_ATTACK_MAPS = criteria_with(Need.ATTACK_MAPS)
 
 
@@ -67,7 +67,8 @@ def _evaluate(tables: Tables, position: Position, trace: int) -> int:
     score += _one_side(tables, position, RED, trace) - _one_side(tables, position, BLACK, -trace)
     if tables.network:
         first_king, second_king = position.kings[RED], position.kings[BLACK]
-        score += network(tables, _NETWORK, address_of(position) + _CELLS, position.side, first_king, second_king, trace)
+        cells = address_of(position) + _CELLS
+        score += network(tables, _NETWORK, cells, _STRIDE, position.side, first_king, second_king, trace)
     phase, scale = _phase(tables, position), FULL_SCALE
     if tables.scaling_on:
         scale = end_game_scale(tables, position, leading_side(position, score, phase))

@@ -1,165 +1,165 @@
-"""``method: neural``: generate games with the best player so far, train on all games, and let the gate decide."""
+"""``method: neural``: generate games with the best player so far, train on the recent ones, and let the gate decide."""
 
 import logging
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path
 
-import numpy as np
-
 from tabiya.config.loading.loader import with_overrides
+from tabiya.config.models.network import NetworkOptions
 from tabiya.config.models.root import Config
+from tabiya.data.sources import DataReader, LabelledGames
+from tabiya.engine.network.files import Network, read_network
 from tabiya.engine.resources import NETWORK_BLOB, Resources
-from tabiya.errors import InputError, TabiyaError, argument
+from tabiya.errors import InputError
 from tabiya.experiments.consent import require_consent
 from tabiya.experiments.generation.rescoring import rescore
-from tabiya.experiments.generation.runner import GenerationPlan, play_generation
-from tabiya.files import write_atomically
-from tabiya.formats.network import Network
-from tabiya.formats.training.games import ScoredGames
 from tabiya.games import game_for
-from tabiya.sessions import networks as stored
 from tabiya.sessions.generation import StoredGeneration, generation_names
-from tabiya.sessions.networks import EpochLoss, NetworkRound
+from tabiya.sessions.networks import NetworkRound
 from tabiya.sessions.records import Bundle
-from tabiya.tuning.checks import same_file
-from tabiya.tuning.data.scored import read_scored
 from tabiya.tuning.loop import ClosedLoop, Proposal, Situation
 from tabiya.tuning.matches import Candidate, Matches
-from tabiya.tuning.neural.samples import gather_samples
-from tabiya.tuning.neural.training import Training
+from tabiya.tuning.neural.devices import game_source, training_device
+from tabiya.tuning.neural.learning import RoundOfLearning
+from tabiya.tuning.neural.samples import SampleSet
+from tabiya.tuning.neural.schedule import Schedule
+from tabiya.tuning.neural.settings import positions_learnt
 from tabiya.tuning.result import TuningResult
 
-_USUAL_ROUNDS, _USUAL_GATE_GAMES = 3, 600
+_USUAL_ROUNDS, _USUAL_GATE_GAMES, _NO_LIMIT = 3, 600, 10**12
 _POSITIONS_IN_A_GAME = 100
-"""Roughly. The loop's budget counts games, and a round is sized in positions."""
+"""Roughly. The loop's own budget counts games, and a round is sized in positions."""
 _FILE, _WEIGHTS = "evaluationOptions.network", "evaluationOptions.criteriaWeights"
 _LOG = logging.getLogger(__name__)
 
 
 class NeuralMethod(ClosedLoop):
-    """Each round trains afresh, or from the start's network, so that no round inherits another's overfitting."""
+    """Each round's training goes on from the last round's network, whether or not the gate accepted that."""
 
     def __init__(self, start: Config, path: Path) -> None:
         """``path`` is where the network is to be written."""
-        self._options, self._game, self._path = start.tuning.neural, game_for(start), path.absolute()
-        self._positions = start.generation.positions if self._options.positions is None else self._options.positions
-        super().__init__(start, _USUAL_ROUNDS * (self._positions // _POSITIONS_IN_A_GAME + _USUAL_GATE_GAMES))
+        self._options, self._schedule, self._path = start.tuning.neural, Schedule(start), path.absolute()
+        positions = self._schedule.first_positions
+        usual_games = _USUAL_ROUNDS * (positions // _POSITIONS_IN_A_GAME + _USUAL_GATE_GAMES)
+        super().__init__(start, _NO_LIMIT if self._options.budget else usual_games)
         self.gate_games = start.tuning.loop.gate_games or min(_USUAL_GATE_GAMES, self.budget // 8 * 2)
-        evaluation = start.evaluation_options
-        if not self._positions and not start.tuning.data:
+        if not positions and not start.tuning.data:
             raise InputError("tuning.neural.positions is 0, so tuning.data must be given")
-        if evaluation.network is not None and same_file(evaluation.network.file_path, path):
-            raise InputError(f"{path}: this would replace the starting network; give {argument('output')} another name")
-        if self._positions or self._options.rescore:
-            GenerationPlan.of(start)
         loaded = Resources.gather_criteria(start).network(start)
         self._first_network = loaded.network if loaded else None
-        others = [f"{_WEIGHTS}.{name}" for name in evaluation.criteria_weights.model_dump()]
+        self._player = self._pointing_at_file(start, self._weights())
+        self._device = training_device(start)
+        self._source = game_source(with_overrides(self._player, self._schedule.limits(1)), positions > 0)
+        self._samples: SampleSet | None = None
+
+    def _weights(self) -> dict[str, int]:
+        """A network that stands alone still has `mating`, since games that end by resignation do not teach it."""
+        evaluation = self.start.evaluation_options
+        others = [f"{_WEIGHTS}.{name}" for name in evaluation.criteria_weights.model_dump() if name != "mating"]
         others += [f"evaluationOptions.customCriteria.{name}.weight" for name in evaluation.active_custom_criteria]
-        self._player = self._pointing_at_file(
-            start, dict.fromkeys(others if self._options.stand_alone else (), 0) | {f"{_WEIGHTS}.network": 1}
-        )
+        return dict.fromkeys(others if self._options.stand_alone else (), 0) | {f"{_WEIGHTS}.network": 1}
 
     def _pointing_at_file(self, config: Config, keys: dict[str, int] | None = None) -> Config:
-        factors = dict.fromkeys(("activationFactor", "outputFactor", "scale"))
-        return with_overrides(
-            config, {_FILE: {"filePath": str(self._path), "format": "tabiya"} | factors} | (keys or {})
+        file = NetworkOptions(file_path=self._path).model_dump(mode="json")
+        return with_overrides(config, {_FILE: file} | (keys or {}))
+
+    @property
+    def _budget_text(self) -> str:
+        if self._options.budget and not self.start.tuning.loop.games:
+            return f"{self._options.budget:,} positions"
+        return super()._budget_text
+
+    @property
+    def _budget_key(self) -> str:
+        return (
+            "tuning.neural.budget" if self._options.budget and not self.start.tuning.loop.games else "tuning.loop.games"
         )
+
+    def run(self, matches: Matches) -> TuningResult:
+        try:
+            return super().run(matches)
+        finally:
+            self._forget_samples()
+
+    def _forget_samples(self) -> None:
+        if self._samples is not None:
+            self._samples.close()
+        self._samples = None
 
     def propose(self, situation: Situation, matches: Matches) -> Proposal | None:
-        number, has_data = situation.number, bool(self.start.tuning.data)
-        positions = 0 if has_data and number == 1 and self._options.positions is None else self._positions
-        is_anything_new = positions or (self._options.rescore and situation.steps and situation.steps[-1].accepted)
-        if number > 1 and (not is_anything_new or situation.games_left * _POSITIONS_IN_A_GAME < positions / 2):
+        number, steps = situation.number, situation.steps
+        with matches.session.decoding():
+            generated = sum(NetworkRound.from_json(step.notes).generated for step in steps)
+        positions = self._schedule.positions(number, generated)
+        is_anything_new = positions or (self._options.rescore and steps and steps[-1].accepted)
+        if steps and (not is_anything_new or situation.games_left * _POSITIONS_IN_A_GAME < positions / 2):
             return None
-        if has_data and positions and number == 1:
-            next(self._old_games(1, matches), None)  # So that a wrong file shows before games are played.
-        games = self._old_games(number, matches)
-        if self._options.rescore and (has_data or number > 1):
-            config, files = self._generating(situation.champion, f"rescored-{number}", 1, matches)
-            arguments = config, files, games, matches.pool(), matches.watcher
-            games = rescore(matches.session, f"rescored-{number}", *arguments).scored_games()
-        played = 0
-        if positions:
-            config, files = self._generating(situation.champion, f"round-{number}", positions, matches)
-            new = play_generation(matches.session, f"round-{number}", config, matches.pool(), matches.watcher, files)
-            games, played = chain(games, new.scored_games()), new.totals().games
-        network, summary = self._train(number, games, matches)
-        _LOG.info("Round %d: %s", number, summary.describe())
-        files = Bundle.of({NETWORK_BLOB: network.to_bytes()})
-        candidates = [Candidate(self._player, "the network", files)]
-        if network.base:
-            candidates.append(
-                Candidate(with_overrides(self._player, {f"{_WEIGHTS}.network": 0.5}), "half of it", files)
-            )
-        return Proposal("training", candidates, played, summary.to_json())
+        if self._options.rescore:
+            self._forget_samples()
+        if self._samples is None:
+            self._gather_old_samples(situation, matches)
+        assert self._samples is not None
 
-    def _generating(self, champion: Candidate, name: str, positions: int, matches: Matches) -> tuple[Config, Bundle]:
-        config = with_overrides(
-            champion.config, {"randomSeed": matches.seed_of(name), "generation.positions": positions}
-        )
+        start = self._last_network(situation, matches)
+        lost = max(0, positions_learnt(start) - (len(self._samples) if steps else 0)) if start else 0
+        learning = RoundOfLearning(self._player, number, self._samples, self._device, start, lost, matches)
+        parts, games, generated = self._schedule.parts(number, positions), 0, 0
+        for update, (name, wanted) in enumerate(parts.items(), 1):
+            player = self._candidate(learning.network) if learning.has_learnt else situation.champion
+            config = self._generating(player, name, number, wanted, matches)
+            played = self._source.play(name, config, matches.files_of(player), self._samples, self._reader, matches)
+            games, generated = games + played.games, generated + played.positions
+            if update < len(parts):
+                learning.update(update, played.positions)
+        summary = replace(learning.finish(len(parts) or 1), generated=generated)
+        _LOG.info("Round %d: %s", number, summary.describe())
+        candidates = [self._candidate(learning.network)]
+        if self._player.evaluation_options.network_base:
+            half = with_overrides(self._player, {f"{_WEIGHTS}.network": 0.5})
+            candidates.append(Candidate(half, "half of it", candidates[0].files))
+        return Proposal("training", candidates, games, summary.to_json())
+
+    def _candidate(self, network: Network | None) -> Candidate:
+        assert network is not None
+        return Candidate(self._player, "the network", Bundle.of({NETWORK_BLOB: network.to_bytes()}))
+
+    def _last_network(self, situation: Situation, matches: Matches) -> Network | None:
+        if not situation.steps:
+            return self._first_network
+        with matches.session.decoding():
+            data = matches.session.files(situation.steps[-1].candidates[0].files).blobs[NETWORK_BLOB]
+        return read_network(data, NetworkOptions(file_path=matches.session.path), game_for(self.start))
+
+    def _generating(self, player: Candidate, name: str, number: int, positions: int, matches: Matches) -> Config:
+        keys = {"randomSeed": matches.seed_of(name), "generation.positions": positions}
         if name in generation_names(matches.session):
             require_consent(StoredGeneration(matches.session, name), matches.trust, self.start)
-        return config, matches.files_of(champion)
+        return with_overrides(player.config, keys | self._schedule.limits(number))
 
-    def _old_games(self, number: int, matches: Matches) -> Iterator[ScoredGames]:
-        """The given data, and the games of the rounds before this one."""
+    def _gather_old_samples(self, situation: Situation, matches: Matches) -> None:
+        """From the given data and the earlier rounds' games."""
+        number, resources = situation.number, Resources(matches.files.player.blobs)
+        self._reader = DataReader(self.start)
+        self._samples = SampleSet(self._player, resources, matches.seed, *self._device.stores(matches.session.path))
+        groups = self._old_games(number, matches)
+        if self._options.rescore and (self.start.tuning.data or number > 1):
+            name, champion = f"rescored-{number}", situation.champion
+            config, old = self._generating(champion, name, number, 1, matches), (each.games for each in groups)
+            new = rescore(
+                matches.session, name, config, matches.files_of(champion), old, matches.pool(), matches.watcher
+            )
+            groups = DataReader(self.start).series(new)
+        self._samples.add_games(groups, matches.watcher)
+
+    def _old_games(self, number: int, matches: Matches) -> Iterator[LabelledGames]:
         for path in self.start.tuning.data:
-            yield from read_scored(path, self._game, self.start.tuning.labels)
-        for name in (f"round-{earlier}" for earlier in range(1, number)):
-            if name in generation_names(matches.session):
-                yield from StoredGeneration(matches.session, name).scored_games()
-
-    def _train(self, number: int, games: Iterator[ScoredGames], matches: Matches) -> tuple[Network, NetworkRound]:
-        session, first, options = matches.session, self._first_network, self._options
-        is_mirrored, resources = first.is_mirrored if first else options.mirrored, Resources(matches.files.player.blobs)
-        samples = gather_samples(self._player, resources, games, is_mirrored, matches.seed, matches.watcher)
-        training = Training(self._game, samples, options, matches.seed_of(f"training-{number}"), first)
-        (losses, saved), state = stored.read_checkpoint(session, number), training.learner.state
-        if losses:
-            with session.decoding():
-                state[:] = np.frombuffer(saved, "<f4").reshape(state.shape)
-
-        def keep(loss: EpochLoss) -> None:
-            losses.append(loss)
-            stored.put_checkpoint(session, number, losses, state.astype("<f4").tobytes())
-
-        training.run(len(losses), matches.workers, keep, matches.watcher)
-        network = training.learner.quantised()
-        sizes = samples.games, len(samples.packed), network.width, training.options.weight_decay or 0
-        summary = NetworkRound(*sizes, training.loss_without_network, losses)
-        record = {
-            "games": summary.games,
-            "positions": summary.positions,
-            "data": [path.name for path in self.start.tuning.data],
-            "startedFrom": first and first.training,
-            "round": number,
-            "seed": matches.seed,
-            "settings": training.options.model_dump(mode="json"),
-            "validationLoss": losses[-1].validation,
-        }
-        return replace(network, base=self._player.evaluation_options.network_base, training=record), summary
+            yield from self._reader.file(path)
+        earlier = {f"round-{each}" for each in range(1, number)}
+        for name in generation_names(matches.session):
+            if name.partition(".")[0] in earlier:
+                yield from self._reader.series(StoredGeneration(matches.session, name))
 
     def describe(self, result: TuningResult, matches: Matches) -> TuningResult:
-        """The network is written at once, since the result's configuration is of no use without it."""
-        if NETWORK_BLOB not in result.files.blobs:
-            return result
-        try:
-            write_atomically(self._path, result.files.blobs[NETWORK_BLOB])
-        except OSError as error:
-            raise TabiyaError(
-                f"{self._path}: cannot write this file: {error.strerror}. The network is safe: run again to write it."
-            ) from None
-        _LOG.info("The network is in %s.", self._path)
-        return replace(result, config=self._pointing_at_file(result.config))
-
-    def write(self, result: TuningResult, output: Path) -> None:
-        """The file names its network by the name alone, so that the two can be moved together."""
-        evaluation = result.config.evaluation_options
-        if result.files.blobs and evaluation.network is not None:
-            beside = evaluation.network.model_copy(update={"file_path": Path(self._path.name)})
-            update = {"evaluation_options": evaluation.model_copy(update={"network": beside})}
-            result = replace(result, config=result.config.model_copy(update=update))
-        super().write(result, output)
+        has_network = NETWORK_BLOB in result.files.blobs
+        return replace(result, config=self._pointing_at_file(result.config)) if has_network else result

@@ -10,12 +10,11 @@ from scipy.special import expit
 
 from tabiya.config.loading.loader import dump_config
 from tabiya.config.models.root import Config
+from tabiya.data.targets import look_ahead
 from tabiya.errors import InputError
-from tabiya.games import game_for
 from tabiya.progress import Progress, Watcher
 from tabiya.sessions.batch import StoredBatch
 from tabiya.sessions.tuning import Round
-from tabiya.tuning.data.horizon import look_ahead
 from tabiya.tuning.data.positions import Floats, Mask, Positions
 from tabiya.tuning.data.reader import Reader
 from tabiya.tuning.selection import EVALUATION
@@ -59,7 +58,7 @@ class Texel:
             kept += more
             watcher(Progress("Reading positions", kept))
 
-        reader = Reader(game_for(current), self.space.model.tracer(current), self._start.tuning, count_positions)
+        reader = Reader(self._start, self.space.model.tracer(current), count_positions)
         parts = [part for path in files for part in reader.read_file(path)]
         return parts + [reader.read_batch(batch) for batch in batches]
 

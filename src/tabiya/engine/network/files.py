@@ -10,34 +10,36 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tabiya.config.models.network import MAXIMUM_BUCKETS, MAXIMUM_WIDTH, MINIMUM_WIDTH, NetworkFormat, NetworkOptions
+from tabiya.config.models.network import MAXIMUM_BUCKETS, NETWORK_MAGIC, NetworkFormat, NetworkOptions
+from tabiya.engine.network.architecture import Architecture
 from tabiya.errors import InputError
 from tabiya.games import Game
+from tabiya.kernel.evaluation.network_records import MOST_MEN
 
-FORMAT = 1
-LARGEST_FILE = 8 << 20
+FORMAT = 2
+"""Format 1 lacks the header's keys for king buckets and bullet's buckets."""
+LARGEST_FILE = 16 << 20
 ACTIVATION_FACTOR, OUTPUT_FACTOR, SCALE = 255, 64, 400
-_MAGIC = b"TbyaNet\n"
 _LENGTH = struct.Struct("<I")
 _DIGEST_BYTES = 32
 _LARGEST_SHORT = 2**15 - 1
 _LARGEST_ACTIVATION_FACTOR = 1024
-_MOST_MEN = 32
-_BULLET_PADDING = 64
+_BULLET_INPUTS, _BULLET_PADDING, _BULLET_WIDTH_STEP = 768, 64, 16
+
+Shorts = NDArray[np.int16]
 
 
 @dataclass(frozen=True)
 class Network:
     """Quantised. Sums are in units of 1 / ``activation_factor``, and output weights of 1 / ``output_factor``."""
 
-    game: str
-    input_weights: NDArray[np.int16]
-    """By owner (the view's side first), type of man, square and neuron."""
-    biases: NDArray[np.int16]
-    output_weights: NDArray[np.int16]
+    architecture: Architecture
+    input_weights: Shorts
+    """By input and neuron."""
+    biases: Shorts
+    output_weights: Shorts
     """By bucket, view (the mover's first) and neuron."""
     output_biases: NDArray[np.int32]
-    is_mirrored: bool
     activation_factor: int = ACTIVATION_FACTOR
     output_factor: int = OUTPUT_FACTOR
     scale: int = SCALE
@@ -47,21 +49,13 @@ class Network:
     training: Mapping[str, Any] = field(default_factory=dict)
     """What it was trained on, for people to read."""
 
-    @property
-    def width(self) -> int:
-        return len(self.biases)
-
-    @property
-    def buckets(self) -> int:
-        return len(self.output_biases)
-
     def to_bytes(self) -> bytes:
-        shape = {"width": self.width, "buckets": self.buckets, "mirrored": self.is_mirrored}
         factors = {"activationFactor": self.activation_factor, "outputFactor": self.output_factor, "scale": self.scale}
-        header = {"format": FORMAT, "game": self.game, **shape, **factors, "base": self.base, "training": self.training}
-        text = json.dumps(header).encode()
+        header = {"format": FORMAT, **self.architecture.to_json(), **factors}
+        text = json.dumps(header | {"base": self.base, "training": self.training}).encode()
         shorts = (each.astype("<i2").tobytes() for each in (self.input_weights, self.biases, self.output_weights))
-        body = b"".join([_MAGIC, _LENGTH.pack(len(text)), text, *shorts, self.output_biases.astype("<i4").tobytes()])
+        parts = NETWORK_MAGIC, _LENGTH.pack(len(text)), text, *shorts, self.output_biases.astype("<i4").tobytes()
+        body = b"".join(parts)
         return body + hashlib.sha256(body).digest()
 
 
@@ -76,65 +70,67 @@ def read_network(data: bytes, options: NetworkOptions, game: Game) -> Network:
 
 
 def _read_own(data: bytes, game: Game) -> Network:
-    if not data.startswith(_MAGIC):
+    if not data.startswith(NETWORK_MAGIC):
         raise ValueError("this is not a Tabiya network; for one in bullet's simple format, add `format: bullet`")
-    body, start = data[:-_DIGEST_BYTES], len(_MAGIC) + _LENGTH.size
+    body, start = data[:-_DIGEST_BYTES], len(NETWORK_MAGIC) + _LENGTH.size
     if len(body) < start or hashlib.sha256(body).digest() != data[-_DIGEST_BYTES:]:
         raise ValueError("this network is damaged or cut short: its checksum is wrong")
-    end = start + _LENGTH.unpack_from(body, len(_MAGIC))[0]
+    end = start + _LENGTH.unpack_from(body, len(NETWORK_MAGIC))[0]
     try:
         header = json.loads(body[start:end])
         if header["format"] > FORMAT:
             raise ValueError(f"a newer Tabiya wrote this network (format {header['format']}). Upgrade to use it.")
         if header["game"] != game.name:
             raise ValueError(f"this is a network for {header['game']}, not {game.name}")
-        numbers = [header[key] for key in ("width", "buckets", "activationFactor", "outputFactor", "scale")]
-        if not all(type(number) is int and 0 < number <= _LARGEST_SHORT for number in numbers):
-            raise TypeError("a size or factor is out of range")
-        is_mirrored, base, training = bool(header["mirrored"]), dict(header["base"]), dict(header["training"])
+        qa, qb, scale = (header[key] for key in ("activationFactor", "outputFactor", "scale"))
+        if not all(type(number) is int and 0 < number <= _LARGEST_SHORT for number in (qa, qb, scale)):
+            raise TypeError("a factor is out of range")
+        architecture, base, training = Architecture.from_json(header), dict(header["base"]), dict(header["training"])
     except (json.JSONDecodeError, UnicodeDecodeError, KeyError, TypeError, RecursionError) as error:
         raise ValueError(f"this network's header cannot be read: {error}") from None
-    width, buckets, activation_factor, output_factor, scale = numbers
-    arrays = _split(body[end:], game, width, buckets, "<i4")
-    return Network(game.name, *arrays, is_mirrored, activation_factor, output_factor, scale, base, training)
+    return Network(architecture, *_split(body[end:], architecture, "<i4"), qa, qb, scale, base, training)
 
 
 def _read_bullet(data: bytes, options: NetworkOptions, game: Game) -> Network:
     if game.name != "chess":
         raise ValueError(f"bullet's simple format is for chess, not {game.name}")
-    if data.startswith(_MAGIC):
+    if data.startswith(NETWORK_MAGIC):
         raise ValueError("this is a Tabiya network, so leave out `format: bullet`")
-    neuron_bytes = 2 * (2 * len(game.piece_names) * game.files * game.ranks + 3)
-    width, rest = divmod(len(data), neuron_bytes)
-    if not 2 <= rest <= _BULLET_PADDING:
-        raise ValueError(
-            f"{len(data):,} bytes is not the size of a simple bullet network, which has {neuron_bytes:,} for each "
-            f"neuron and from 2 to {_BULLET_PADDING} more"
-        )
+    width, buckets = _bullet_shape(len(data), options.buckets)
+    architecture = Architecture(game.name, width, buckets, bool(options.mirrored), bullet_buckets=True)
+    arrays = _split(data[: _bullet_bytes(width, buckets)], architecture, "<i2")
     factors = options.activation_factor or ACTIVATION_FACTOR, options.output_factor or OUTPUT_FACTOR
-    arrays = _split(data[: width * neuron_bytes + 2], game, width, 1, "<i2")
-    return Network(game.name, *arrays, False, *factors, options.scale or SCALE)
+    return Network(architecture, *arrays, *factors, options.scale or SCALE)
 
 
-def _split(
-    data: bytes, game: Game, width: int, buckets: int, bias_type: str
-) -> tuple[NDArray[np.int16], NDArray[np.int16], NDArray[np.int16], NDArray[np.int32]]:
-    if not MINIMUM_WIDTH <= width <= MAXIMUM_WIDTH:
-        raise ValueError(f"this network is {width:,} wide; the limits are {MINIMUM_WIDTH} and {MAXIMUM_WIDTH:,}")
-    if buckets > MAXIMUM_BUCKETS:
-        raise ValueError(f"this network has {buckets:,} buckets; the limit is {MAXIMUM_BUCKETS}")
-    kinds, squares = len(game.piece_names), game.files * game.ranks
-    inputs = 2 * kinds * squares
+def _bullet_bytes(width: int, buckets: int) -> int:
+    return 2 * ((_BULLET_INPUTS + 1 + 2 * buckets) * width + buckets)
+
+
+def _bullet_shape(size: int, buckets: int | None) -> tuple[int, int]:
+    """The width and the buckets. The file records neither, and 128 wide with 4 buckets has the size of 129 with 1."""
+    widths = {count: size // (2 * (_BULLET_INPUTS + 1 + 2 * count)) for count in range(1, MAXIMUM_BUCKETS + 1)}
+    fitting = {n: width for n, width in widths.items() if 0 <= size - _bullet_bytes(width, n) < _BULLET_PADDING}
+    likely = {count: width for count, width in fitting.items() if width % _BULLET_WIDTH_STEP == 0}
+    if (count := buckets or 1) in fitting and (buckets or count in likely or not likely):
+        return fitting[count], count
+    if likely:
+        count, width = next(iter(likely.items()))
+        raise ValueError(f"its size is that of {width:,} neurons with {count} output buckets; give `buckets: {count}`")
+    raise ValueError(
+        f"{size:,} bytes is not the size of a simple bullet network, which has {_BULLET_INPUTS} inputs, one hidden "
+        f"layer and up to {MAXIMUM_BUCKETS} output buckets"
+    )
+
+
+def _split(data: bytes, architecture: Architecture, bias_type: str) -> tuple[Shorts, Shorts, Shorts, NDArray[np.int32]]:
+    inputs, width, buckets = architecture.inputs, architecture.width, architecture.buckets
     shorts = (inputs + 1 + 2 * buckets) * width
     if len(data) != (wanted := 2 * shorts + buckets * np.dtype(bias_type).itemsize):
         raise ValueError(f"this network has {len(data):,} bytes of weights, and its shape needs {wanted:,}")
     rows = np.frombuffer(data, "<i2", shorts).reshape(-1, width)
-    return (
-        rows[:inputs].reshape(2, kinds, squares, width),
-        rows[inputs],
-        rows[inputs + 1 :].reshape(buckets, 2, width),
-        np.frombuffer(data, bias_type, buckets, 2 * shorts).astype(np.int32),
-    )
+    output_biases = np.frombuffer(data, bias_type, buckets, 2 * shorts).astype(np.int32)
+    return rows[:inputs], rows[inputs], rows[inputs + 1 :].reshape(buckets, 2, width), output_biases
 
 
 def _check_ranges(network: Network) -> None:
@@ -143,8 +139,9 @@ def _check_ranges(network: Network) -> None:
     largest, limit = np.abs(network.output_weights.astype(int)).max(), _LARGEST_SHORT // network.activation_factor
     if largest > limit:
         raise ValueError(f"it has an output weight of {largest:,}, which could overflow; the limit is {limit}")
-    by_square = np.abs(network.input_weights.astype(np.int32)).max(axis=(0, 1))
-    reach = np.sort(by_square, axis=0)[-_MOST_MEN:].sum(axis=0) + np.abs(network.biases.astype(int))
+    boards = network.input_weights.reshape(-1, network.architecture.squares, network.architecture.width)
+    by_square = np.maximum(boards.max(axis=0).astype(int), -boards.min(axis=0).astype(int))
+    reach = np.sort(by_square, axis=0)[-MOST_MEN:].sum(axis=0) + np.abs(network.biases.astype(int))
     if reach.max() > _LARGEST_SHORT:
         raise ValueError(
             f"the input weights of its neuron {reach.argmax() + 1} could overflow 16 bits in some position"

@@ -1,0 +1,1 @@
+"""Networks: their shape, their files, their layout for play, and their learners."""
