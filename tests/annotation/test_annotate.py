@@ -159,17 +159,21 @@ def test_an_outside_program_searches_the_position_after_the_move():
     config = tabiya.load_config("classic", {"engine": {"command": command}, "name": "Other"})
     result = annotated(QUEEN_LOST, config)
     found = result.games[0].verdicts[3]
-    assert (result.annotator, marks(result.games[0])) == ("Other, depth 3", {4: "blunder"})
+    assert (result.annotator, marks(result.games[0])) == ("Scripted 1, depth 3", {4: "blunder"})
     assert (found.played.centipawns, found.best.centipawns, next(iter(found.criteria))) == (-900, -10, "material")
 
 
-def test_an_interrupt_keeps_the_finished_games():
-    def interrupt(progress):
-        if progress.done == 9:
+def interrupt_at(moves):
+    def watch(progress):
+        if progress.done == moves:
             raise KeyboardInterrupt
 
+    return watch
+
+
+def test_an_interrupt_keeps_the_finished_games():
     with pytest.raises(KeyboardInterrupt):
-        annotated(MATED + QUEEN_LOST, output="out.pgn", watcher=interrupt)
+        annotated(MATED + QUEEN_LOST, output="out.pgn", watcher=interrupt_at(9))
     assert Path("out.pgn").read_text() == annotated(MATED).to_pgn()
 
 
@@ -191,7 +195,7 @@ def test_the_command_skips_a_bad_game_and_writes_a_page_by_its_name(capsys):
         ("classic in.pgn --output no/out.pgn", "cannot write this file"),
         ("classic in.pgn --games 3", "there is no game 3, since in.pgn holds 2"),
         ("classic in.pgn --games 2-1", "--games takes numbers from 1"),
-        ("classic in.pgn --format html", "at most 1 games fit in one output; choose with --games"),
+        ("classic in.pgn --format html", "at most 1 games fit on one page; choose with --games"),
         ("classic in.pgn --format pdf", "--format is pgn or html"),
         ("classic in.pgn --batch x", "in.pgn has no batches"),
         ("classic in.pgn --set searchOptions.timeControl={mode:\tinfinite}", "needs --depth, --nodes or --seconds"),
@@ -203,6 +207,50 @@ def test_mistakes_in_the_call_are_explained(arguments, message, capsys, monkeypa
     assert main(["annotate", *arguments.split(" ")]) == 2
     assert message in capsys.readouterr().err
     assert Path("in.pgn").read_text() == MATED * 2
+
+
+@pytest.mark.parametrize(
+    ("preset", "text", "cause"),
+    [
+        ("xiangqi", '[Variant "Xiangqi"]\n\n1. a0a5 *', "a0a5"),
+        ("xiangqi", '[White "Ann"]\n\n1. a0a5 *', "a0a5"),
+        ("strong", '[Variant "Chess960"]\n[FEN "8/8/8/8/8/8/8/4K3 w - - 0 1"]\n\n1. Kd1 *', "king"),
+        ("strong", '[Variant "Chess960"]\n\n1. e4 (1. d4 *', "never closed"),
+    ],
+)
+def test_a_game_that_cannot_be_played_is_refused_for_its_own_fault(preset, text, cause):
+    with pytest.raises(tabiya.InputError, match=cause):
+        annotated(text, preset)
+
+
+RETI = (
+    "1. e4 c6 2. d4 d5 3. Nc3 dxe4 4. Nxe4 Nf6 5. Qd3 e5 6. dxe5 Qa5+ 7. Bd2 Qxe5 8. O-O-O Nxe4 9. Qd8+ Kxd8 10. Bg5+ *"
+)
+LEGAL = "1. e4 e5 2. Nf3 d6 3. Bc4 Bg4 4. Nc3 g6 5. Nxe5 Bxd1 6. Bxf7+ Ke7 7. Nd5# 1-0"
+
+
+@pytest.mark.parametrize(("text", "depth", "ply", "mate"), [(RETI, 3, 15, -3), (LEGAL, 2, 9, -2)])
+def test_a_mate_that_only_later_searches_find_is_carried_back_to_the_move_that_allowed_it(text, depth, ply, mate):
+    [game] = annotated(text, depth=depth).games
+    blunder, sacrifice = game.verdicts[ply : ply + 2]
+    assert (blunder.mark.name, blunder.played.mate, blunder.best.mate) == ("blunder", mate, None)
+    assert (sacrifice.mark, sacrifice.played.mate) == (None, -mate)
+
+
+def test_a_move_is_not_blamed_where_every_other_fails_to_the_same_reply():
+    lost = '[FEN "r6k/6pp/7N/8/8/1Q6/pp4PP/6K1 w - - 0 1"]\n\n1. Nf7+ Kg8 2. Nh6+ Kh8 3. Qg8+ Rxg8 4. Nf7# 1-0'
+    assert [ply for ply in marks(annotated(lost, depth=2).games[0]) if ply % 2 == 0 and ply > 2] == []
+
+
+def test_a_better_move_comes_with_its_line():
+    [game] = annotated(RETI, depth=None, nodes=700).games
+    assert min(len(each.best.pv) for each in game.verdicts if each.mark) > 1
+
+
+def test_what_an_outside_program_finds_later_is_carried_back_too():
+    command = [sys.executable, "-m", "tabiya", "uci", "strong"]
+    [game] = annotated(RETI, tabiya.load_config("strong", {"engine": {"command": command}})).games
+    assert (game.verdicts[15].mark.name, game.verdicts[15].played.mate) == ("blunder", -3)
 
 
 def test_the_judge_plays_at_no_level():

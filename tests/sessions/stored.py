@@ -25,7 +25,9 @@ def commands_in(folder, tmp_path, monkeypatch, capsys):
 
 
 def games(pgn):
-    return [game.split() for game in re.split(r"\n\n(?=\[)", pgn)]
+    """Without what released exports wrote wrongly: mates counted from before the move, and a depth of 0 for none."""
+    texts = (" ".join(game.split()) for game in re.split(r"\n\n(?=\[)", pgn))
+    return [re.sub(r"\[%eval #[^\]]*\]|,0(?=\])|[{}]", "", text).split() for text in texts]
 
 
 def in_keys_of(old, new):

@@ -36,7 +36,7 @@ def test_a_branch_keeps_the_annotations_of_its_moves_in_the_session(play):
 def test_loose_annotations_are_written_as_standard_pgn(play):
     play(":pgn {First} 1. e4 ± (1. Ke3 {no}) e5 [%clk 0:01:00] 2. Qh5+- ;rest {of line; :export out.pgn")
     moves = " ".join(Path("out.pgn").read_text().partition("\n\n")[2].split())
-    assert moves == "{First} 1. e4 $16 {Ke3 no} 1... e5 {[%clk 0:01:00]} 2. Qh5 $18 {rest (of line} *"
+    assert moves == "{First} 1. e4 $16 {1. Ke3 (no)} 1... e5 {[%clk 0:01:00]} 2. Qh5 $18 {rest {of line} *"
 
 
 def test_a_finished_game_can_be_annotated_there_and_from_its_session(play, monkeypatch):

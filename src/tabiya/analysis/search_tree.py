@@ -131,7 +131,8 @@ class _Visits:
             in_a_line = max(_UNTRIED_COLUMNS // (max(map(text_width, moves)) + 1), 1)
             lines = tuple(" ".join(moves[start : start + in_a_line]) for start in range(0, len(moves), in_a_line))
             name = MoveName(PASS.uci, f"{self.untried} untried")
-            captions.append(Caption(name, "untried", detail=saved_text(self._untried), notes=lines))
+            detail = f"{saved_text(self._untried)} by {self._untried[0].reason}"
+            captions.append(Caption(name, "untried", detail=detail, notes=lines))
         return captions
 
     def _caption(self, name: MoveName, visit: Visit) -> Caption:

@@ -1,6 +1,8 @@
 """Searching many positions at once. The kernel releases the GIL, so the workers are threads."""
 
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from tabiya.analysis.limit_flags import LimitFlags
 from tabiya.config.models.root import Config
@@ -11,26 +13,28 @@ MOST_WORKERS = 1024
 
 
 class SearcherPool:
-    """A searcher for each thread. The first is opened at once, so that compiling happens where Ctrl-C is heard."""
+    """As many searchers as are ever in use at once. The first is opened here, so that Ctrl-C can stop its compiling."""
 
     def __init__(self, config: Config) -> None:
-        self._config = config
-        self._own, self._making = threading.local(), threading.Lock()
-        self._searchers, self._taken = [open_searcher(config)], 0
-        introduce(self._searchers[0])
+        self._config, self._lock = config, threading.Lock()
+        self.first = open_searcher(config)
+        self._all, self._idle = [self.first], [self.first]
+        introduce(self.first)
 
-    def own(self) -> Searcher:
-        """The calling thread's."""
-        if not hasattr(self._own, "searcher"):
-            with self._making:
-                if self._taken:
-                    self._searchers.append(open_searcher(self._config))
-                self._own.searcher, self._taken = self._searchers[-1], self._taken + 1
-        searcher: Searcher = self._own.searcher
-        return searcher
+    @contextmanager
+    def borrowed(self) -> Iterator[Searcher]:
+        with self._lock:
+            if not self._idle:
+                self._all.append(open_searcher(self._config))
+                self._idle.append(self._all[-1])
+            searcher = self._idle.pop()
+        try:
+            yield searcher
+        finally:
+            self._idle.append(searcher)
 
     def close(self) -> None:
-        for searcher in self._searchers:
+        for searcher in self._all:
             close_searcher(searcher)
 
 

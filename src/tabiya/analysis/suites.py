@@ -18,7 +18,7 @@ from tabiya.engine.results import SearchResult
 from tabiya.errors import InputError, argument, check_range
 from tabiya.formats.faults import Fault
 from tabiya.games import game_for
-from tabiya.players.searchers import choose_player
+from tabiya.players.searchers import Searcher, choose_player
 from tabiya.progress import Progress, Watcher, shows_progress
 
 _SERIAL_NUMBER = re.compile(r"(?<=\D)\.\d+\Z")
@@ -104,7 +104,12 @@ class SuiteScore:
 
 
 def _attempt(pool: SearcherPool, flags: LimitFlags, task: Task, cancel: threading.Event) -> Attempt:
-    engine, iterations = pool.own(), list[SearchResult]()
+    with pool.borrowed() as engine:
+        return _search(engine, flags, task, cancel)
+
+
+def _search(engine: Searcher, flags: LimitFlags, task: Task, cancel: threading.Event) -> Attempt:
+    iterations: list[SearchResult] = []
     board = engine.game.board(task.fen)
     limits = flags.limits(engine, board)
     if limits.is_endless:

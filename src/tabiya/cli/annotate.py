@@ -1,6 +1,8 @@
 """The command that marks the mistakes in games."""
 
 import sys
+from contextlib import ExitStack, closing
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -9,6 +11,29 @@ from tabiya.cli import common
 from tabiya.cli.analysis import DepthOption, NodesOption, PlayerOption, SecondsOption
 from tabiya.cli.batch import BatchOption
 from tabiya.errors import InputError
+from tabiya.progress import Progress, Watcher, displayed
+
+
+class _Display:
+    """Shows progress, and steps aside for each game that is printed on the same terminal."""
+
+    def __init__(self) -> None:
+        self._stack = ExitStack()
+        self._watcher: Watcher | None = None
+
+    def __call__(self, progress: Progress) -> None:
+        self._watcher = self._watcher or self._stack.enter_context(displayed())
+        self._watcher(progress)
+
+    def print(self, data: bytes) -> None:
+        if sys.stdout.isatty():
+            self.close()
+        sys.stdout.buffer.write(data)
+        sys.stdout.flush()
+
+    def close(self) -> None:
+        self._stack.close()
+        self._watcher = None
 
 
 def annotate(
@@ -39,7 +64,9 @@ def annotate(
     workers: Annotated[
         int | None,
         typer.Option(
-            "--workers", metavar="N", help="Moves to judge at once: by default 1 if timed, else all processors."
+            "--workers",
+            metavar="N",
+            help="Moves to judge at once: by default all processors, but 1 if timed or for an outside program.",
         ),
     ] = None,
     player: PlayerOption = None,
@@ -56,28 +83,20 @@ def annotate(
         raise InputError(f"annotate takes one FILE, after a CONFIG if you like, but was given {len(names)} names")
     if as_json and form and not output:
         raise InputError("--json and --format both want standard output; add --output FILE")
-    from tabiya.reports.annotation.annotate import annotate, strongest_for
+    from tabiya.analysis.limit_flags import LimitFlags
+    from tabiya.reports.annotation.annotate import AnnotationTask, destination_for, format_for, strongest_for
 
     file = names[-1]
     config = common.load(names[0] if len(names) == 2 else strongest_for(file, batch), settings, seed, verbosity)
-    result = annotate(
-        config,
-        file,
-        output or (None if as_json else sys.stdout.buffer),
-        format=form and form.lower(),
-        depth=depth,
-        nodes=nodes,
-        seconds=seconds,
-        games=games,
-        batch=batch,
-        notation=notation,
-        player=player,
-        workers=workers,
-    )
+    flags, form = LimitFlags(depth, nodes, seconds), format_for(output, form and form.lower())
+    destinations = destination_for(output or None, form, config, file)
+    with closing(_Display()) as watcher:
+        if as_json or not output:
+            destinations["json" if as_json else form] = watcher.print
+        task = AnnotationTask.of_file(config, flags, Path(file), form, games, batch, notation, player, workers, watcher)
+        result = task.run(destinations, watcher, keep_games=False)
     if as_json:
-        common.print_json(result.to_json())
         return
-    sys.stdout.flush()
     common.say(result.describe())
     if output:
         common.say(f"The annotations are in {output}.")

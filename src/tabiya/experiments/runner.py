@@ -132,9 +132,11 @@ class Runner:
 
     def _announce(self, key: GameKey, record: GameRecord) -> None:
         white, black = self._tally.pairings[key.pairing].pairing.colours(key.number)
-        text = f"game {key.number + 1}, {white} - {black}: {record.outcome.result}, {record.outcome.reason}"
+        # Among several pairings, a game's number is its place in the export, which is not known until the end.
+        place = f"pairing {key.pairing + 1} round" if len(self._tally.pairings) > 1 else "game"
+        text = f"{place} {key.number + 1}, {white} - {black}: {record.outcome.result}, {record.outcome.reason}"
         if record.detail:
-            name = f"{self._batch.name}-pairing-{key.pairing + 1}-game-{key.number + 1}"
+            name = f"{self._batch.name}-{place.replace(' ', '-')}-{key.number + 1}"
             _LOG.warning("%s (%s)%s", text, record.detail, self._logs.keep(name, text, record))
         else:
             _LOG.debug("%s", text)

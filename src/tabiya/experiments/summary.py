@@ -6,6 +6,7 @@ from typing import Any
 
 from tabiya.experiments.programs import Programs
 from tabiya.experiments.statistics import Estimate, Rating, SequentialTest, elo_text
+from tabiya.experiments.statistics.intervals import Interval
 from tabiya.notebook import Bar, html_table
 
 
@@ -72,6 +73,10 @@ class PairingSummary:
         return self.estimate.elo_high
 
     @property
+    def interval(self) -> Interval | None:
+        return Interval.of(self.estimate, 1 if self.is_self_play else 2)
+
+    @property
     def title(self) -> str:
         return f"{self.first} against {'itself' if self.is_self_play else self.second}"
 
@@ -107,8 +112,14 @@ class PairingSummary:
         return {**vars(test), **bounds, "gamesNeeded": test.games_needed(self.pairs)}
 
 
+def elo_bar(row: PairingSummary | Rating) -> Bar:
+    if isinstance(row, PairingSummary):
+        return Bar(*row.interval) if row.interval else Bar(None)
+    return Bar(0, 0, 0) if row.note == "the anchor" else Bar(row.elo, row.elo_low, row.elo_high)
+
+
 def _elo_cells(row: PairingSummary | Rating) -> tuple[str, Bar]:
-    return elo_text(row.elo, row.elo_low, row.elo_high), Bar(row.elo, row.elo_low, row.elo_high)
+    return elo_text(row.elo, row.elo_low, row.elo_high), elo_bar(row)
 
 
 @dataclass(frozen=True)

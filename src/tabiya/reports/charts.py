@@ -16,6 +16,9 @@ INK = "#010203"
 """Stands for the page's text colour."""
 COLOURS = ["#2f7ed8", "#e0762d", "#2e9e6b", "#c8508c", "#8468d0", "#b39a1c", "#2aa5b8", "#d04a42", "#858d99", "#8f6a48"]
 _MOST_POINTS, _LONGEST_LABEL = 600, 60
+_WIDEST_ON_A_PAGE = 4.8
+"""In inches. Its labels can then be read on a phone, where a figure for a paper would be shrunk too far."""
+_LEGEND_LINE = 0.19
 _STYLE: Any = {
     "svg.fonttype": "none",
     "pdf.fonttype": 42,  # Publishers refuse the default, Type 3.
@@ -62,19 +65,20 @@ def styled(description: str = "") -> Iterator[None]:
 
 def chart(description: str, draw: Callable[[Any], None], size: tuple[float, float] = (7.2, 3.0)) -> Markup:
     """``draw`` gets the axes."""
-    text = io.StringIO()
+    text, (width, height) = io.StringIO(), size
+    width = min(width, _WIDEST_ON_A_PAGE)
     # Matplotlib warns of glyphs that its own font lacks, but the browser draws the text.
     with styled(description), warnings.catch_warnings(action="ignore"):
         from matplotlib.figure import Figure
 
-        figure = Figure(figsize=size, layout="constrained")
+        figure = Figure(figsize=(width, height), layout="constrained")
         draw(figure.add_subplot())
         metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
         figure.savefig(text, format="svg", transparent=True, metadata=metadata)
     body = text.getvalue().partition("<svg")[2].partition(">")[2].replace(INK, "currentColor")
     body = re.sub(r'<g id="\w+">', "<g>", body)
     start = Markup('<svg class="chart" role="img" aria-label="{}" viewBox="0 0 {:g} {:g}">')
-    made = Chart(start.format(printable(description), 72 * size[0], 72 * size[1]) + Markup(body))
+    made = Chart(start.format(printable(description), *72 * figure.get_size_inches()) + Markup(body))
     made.description, made.drawing = description, Drawing(draw, size)
     return made
 
@@ -84,10 +88,11 @@ def label(text: object) -> str:
     return line if len(line) <= _LONGEST_LABEL else f"…{line[1 - _LONGEST_LABEL :]}"
 
 
-def legend(axes: Any, handles: Sequence[Any], names: Sequence[str]) -> None:
-    """Only where each line has a colour of its own."""
-    if 1 < len(handles) <= len(COLOURS):
-        axes.legend(handles, list(map(label, names)), loc="center left", bbox_to_anchor=(1, 0.5))
+def legend(axes: Any, handles: Sequence[Any], names: Sequence[str], least: int = 2) -> None:
+    """Only where each line has a colour of its own. The figure grows to hold it."""
+    if least <= len(handles) <= len(COLOURS):
+        axes.figure.set_figheight(axes.figure.get_figheight() + _LEGEND_LINE * len(handles))
+        axes.figure.legend(handles, list(map(label, names)), loc="outside lower center")
 
 
 def thinned(values: Sequence[float]) -> tuple[list[int], list[float]]:

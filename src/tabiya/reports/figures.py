@@ -6,12 +6,14 @@ import os
 import warnings
 from collections.abc import Iterator
 from dataclasses import is_dataclass
-from functools import partial
+from functools import cache, partial
 from itertools import product
 from typing import Any, BinaryIO
 
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager, get_font
+from matplotlib.text import Text
 
 from tabiya.errors import InputError
 from tabiya.reports import scores
@@ -20,7 +22,8 @@ from tabiya.reports.page import page_values
 from tabiya.reports.tuning import HeatMaps
 from tabiya.sessions.store import Session
 
-_DOTS_PER_INCH = 200
+_DOTS_PER_INCH, _TALLEST_PICTURE = 200, 30_000
+_USUAL_FONT = "DejaVu Sans"
 _LOG = logging.getLogger(__name__)
 
 
@@ -52,9 +55,11 @@ def save_charts(
                 for each in chosen:
                     _figure(charts[each]).savefig(pages, format="pdf")
         else:
-            _figure(charts[chosen[0]]).savefig(file, format=form, dpi=_DOTS_PER_INCH, metadata={"Date": None})
+            figure = _figure(charts[chosen[0]])
+            dots = min(_DOTS_PER_INCH, _TALLEST_PICTURE / figure.get_figheight())
+            figure.savefig(file, format=form, dpi=dots, metadata={"Date": None})
     if form != "svg" and any("missing from" in str(each.message) for each in caught or ()):
-        _LOG.warning("Matplotlib's font lacks some characters of these labels; SVG keeps them as text")
+        _LOG.warning("no installed font has some characters of these labels; SVG keeps them as text")
     if name is None:
         _LOG.info("Drew %s; the charts here are %s.", "all" if form == "pdf" else chosen[0], ", ".join(charts))
 
@@ -63,7 +68,18 @@ def _figure(drawing: Drawing) -> Figure:
     with styled():
         figure = NotebookFigure(figsize=drawing.size, layout="constrained")
         drawing.draw(figure.add_subplot())
+    for text in figure.findobj(Text):
+        if not text.get_text().isascii():
+            text.set_fontfamily([_USUAL_FONT, *dict.fromkeys(filter(None, map(_font_with, text.get_text())))])
     return figure
+
+
+@cache
+def _font_with(character: str) -> str | None:
+    """An installed font for a character that the usual one lacks, as it does all Chinese."""
+    fonts = sorted(fontManager.ttflist, key=lambda font: (font.name != _USUAL_FONT, font.name))
+    regular = (font for font in fonts if font.style == "normal" and not font.name.startswith("Last Resort"))
+    return next((font.name for font in regular if get_font(font.fname).get_char_index(ord(character))), None)
 
 
 def _charts(session: str | os.PathLike[str], batch: str | None) -> dict[str, Drawing]:

@@ -14,9 +14,10 @@ from tabiya.formats.epd import format_epd
 from tabiya.formats.pgn_writer import format_game
 from tabiya.formats.training.games import whole_score
 from tabiya.games import Game
+from tabiya.reports.evaluations import score_after
 from tabiya.sessions.batch import StoredGame
 from tabiya.sessions.records import GameRecord, PlayedMove, push_stored_move
-from tabiya.sessions.training import StoredSeries
+from tabiya.sessions.training import PLAYED_OUT, StoredSeries
 
 _COLUMNS = "game pairing round white black result termination reason plies whiteNodes blackNodes opening fen moves"
 _EPD_MATE = 32767
@@ -99,18 +100,15 @@ def _ending(record: GameRecord) -> str:
 
 
 def _comment(played: PlayedMove, is_white: bool, is_timed: bool) -> str:
-    """The commands that python-chess and Lichess read. Their scores are White's."""
+    """The commands that python-chess and Lichess read. A score is White's, after the move."""
     if played.book:
         return f"book: {'; '.join(played.names)}" if played.names else "book"
-    words, sign = [], 1 if is_white else -1
-    if played.mate is not None:
-        words.append(f"[%eval #{sign * played.mate},{played.depth}]")
-    elif played.centipawns is not None:
-        words.append(f"[%eval {round(sign * played.centipawns) / 100:.2f},{played.depth}]")
+    score = score_after(played.centipawns, played.mate, is_white)
+    words = [score.command(played.depth)] if score else []
     if is_timed:
         minutes, milliseconds = divmod(round(played.seconds * 1000), 60_000)
         words.append(f"[%emt {minutes // 60}:{minutes % 60:02}:{milliseconds / 1000:06.3f}]")
-    return " ".join(words)
+    return " ".join(filter(None, words))
 
 
 def game_row(game: Game, number: int, stored: StoredGame) -> dict[str, Any]:
@@ -140,9 +138,14 @@ def _csv_row(*cells: object) -> str:
 
 
 def as_epd(batch: StoredSeries) -> Iterator[str]:
-    """Each position in which a player moved, labelled with the game's result, as tuners read them."""
+    """Each position in which a player moved, labelled with the game's result, as tuners read them.
+
+    A forfeit's result says nothing of its positions, so they are left out.
+    """
     game = batch.game
     for number, stored in enumerate(batch.games(), 1):
+        if stored.record.termination not in PLAYED_OUT:
+            continue
         board, lines = stored.record.opening.board(game), []
         for played in stored.record.moves:
             position = board.copy(stack=False)

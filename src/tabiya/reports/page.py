@@ -12,8 +12,8 @@ from tabiya.reports.networks import NetworkSection
 from tabiya.reports.templating import fill
 from tabiya.sessions.batch import StoredBatch, batch_names
 from tabiya.sessions.store import Session
-from tabiya.sessions.tuning import SPSA, TuningHistory
-from tabiya.tuning.verdicts import verdict
+from tabiya.sessions.tuning import RESULT, SPSA, TuningHistory
+from tabiya.tuning.verdicts import how_it_was_decided, proven_sign, verdict
 from tabiya.version import __version__
 
 
@@ -23,7 +23,7 @@ def page_values(session: Session, batch_name: str | None, most_games: int) -> di
     values["release"] = session.release
     if history is None or batch_name or batch_names(session):
         batch = StoredBatch(session, batch_name or (history.confirmation if history else None))
-        values |= _batch_values(batch, most_games)
+        values |= _batch_values(batch, most_games, history is not None and batch.name == history.confirmation)
     if history is not None:
         values |= _tuning_values(session, history)
     return values
@@ -33,7 +33,7 @@ def render(session: Session, batch_name: str | None, most_games: int) -> str:
     return fill("page.html", page_values(session, batch_name, most_games), "batch_viewer.js")
 
 
-def _batch_values(batch: StoredBatch, most_games: int) -> dict[str, Any]:
+def _batch_values(batch: StoredBatch, most_games: int, is_closing_match: bool) -> dict[str, Any]:
     summary = Tally(batch).summary()
     games = viewer.viewer_data(batch, most_games)
     return {
@@ -43,7 +43,9 @@ def _batch_values(batch: StoredBatch, most_games: int) -> dict[str, Any]:
         "batch": batch.name,
         "first_side": batch.game.side_names[True],
         "summary": summary,
-        "pairing_bars": scores.bars(summary.pairings),
+        "pairing_bars": scores.bars(
+            summary.pairings, proven_sign(summary.pairings[0].pairs) if is_closing_match else None
+        ),
         "rating_bars": scores.bars(summary.ratings),
         "sweeps": scores.sweep_charts(batch, summary),
         "test_chart": scores.test_chart(summary),
@@ -61,7 +63,8 @@ def _tuning_values(session: Session, history: TuningHistory) -> dict[str, Any]:
         "game": config["game"],
         "seed": config["randomSeed"],
         "networks": NetworkSection.of(session, history) if history.method == "neural" and history.steps else None,
-        "tuning": tuning.TuningSection.of(history, match),
+        "tuning": tuning.TuningSection.of(history, match, session.get(RESULT) is not None),
         "tuned_programs": Programs.read(session, SPSA),
         "verdict": verdict(match, history.is_guarded, history.found_nothing) + caution,
+        "how_decided": how_it_was_decided(match, history.is_guarded),
     }

@@ -1,47 +1,44 @@
 """Charts of a batch's scores: each pairing's Elo, Elo against a swept value, and the paths of sequential tests."""
 
 import json
+import math
 from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
-import numpy as np
 from markupsafe import Markup
 
 from tabiya.experiments.changes import brief
 from tabiya.experiments.design import BASE
 from tabiya.experiments.statistics import Rating, SequentialTest
-from tabiya.experiments.summary import PairingSummary, Summary
-from tabiya.notebook import Bar, reach_of
+from tabiya.experiments.summary import PairingSummary, Summary, elo_bar
+from tabiya.notebook import reach_of
 from tabiya.reports.charts import COLOURS, INK, Drawing, chart, label, legend, thinned
+from tabiya.reports.elo_axis import EloAxis
 from tabiya.sessions.batch import StoredBatch
 
-_MOST_SWEEP_CHARTS, _MOST_TICKS, _MOST_STANDINGS = 24, 25, 100
+_MOST_TICKS = 25
+_DODGE_POINTS, _WIDEST_DODGE = 5, 20
 _UNKNOWN = object()
 
 
-def bars(rows: Sequence[PairingSummary | Rating]) -> list[Markup]:
-    intervals = [Bar(row.elo, row.elo_low, row.elo_high) for row in rows]
+def bars(rows: Sequence[PairingSummary | Rating], sign: int | None = None) -> list[Markup]:
+    """``sign`` is a verdict that gives the colour, in place of the interval."""
+    intervals = list(map(elo_bar, rows))
     reach = reach_of(intervals)
-    return [Markup(each.svg(reach)) for each in intervals]
-
-
-def _arms(rows: Sequence[PairingSummary]) -> list[list[float]]:
-    """How far each interval reaches below and above its estimate, as ``errorbar`` takes them."""
-    elo, low, high = np.array([(row.elo, row.elo_low, row.elo_high) for row in rows], float).T
-    return [elo - low, high - elo]
+    return [Markup(each.svg(reach, sign)) for each in intervals]
 
 
 def standings(summary: Summary) -> Drawing:
-    rows = summary.pairings[:_MOST_STANDINGS]
-    return Drawing(partial(_draw_standings, rows), (7.2, 0.9 + 0.28 * len(rows)))
+    return Drawing(partial(_draw_standings, summary.pairings), (7.2, 0.9 + 0.28 * len(summary.pairings)))
 
 
 def _draw_standings(pairings: Sequence[PairingSummary], axes: Any) -> None:
-    elos, places = np.array([each.elo for each in pairings], float), range(len(pairings))
+    drawn = {place: each.interval for place, each in enumerate(pairings) if each.interval}
     axes.axvline(0, color=INK, linewidth=0.8, alpha=0.5)
-    axes.errorbar(elos, places, xerr=_arms(pairings), fmt="o", capsize=3, markersize=4)
-    axes.set_yticks(places, [label(each.title) for each in pairings])
+    EloAxis(axes, list(drawn.values()), is_upright=False).draw(drawn)
+    titles = [f"{label(each.title)}  {each.wins}-{each.draws}-{each.losses}" for each in pairings]
+    axes.set_yticks(range(len(pairings)), titles)
     axes.set(xlabel="Elo, with its 95% interval", ylim=(len(pairings) - 0.5, -0.5))
 
 
@@ -57,15 +54,17 @@ def endings(summary: Summary) -> Drawing:
 
 def sweep_charts(batch: StoredBatch, summary: Summary) -> list[tuple[str, Markup]]:
     charts = []
-    for key, values in list(batch.config_data["batch"].get("sweep", {}).items())[:_MOST_SWEEP_CHARTS]:
+    for key, values in batch.config_data["batch"].get("sweep", {}).items():
         lines: dict[str, list[PairingSummary]] = {}
         for pairing in summary.pairings:
-            if key in pairing.varied and pairing.elo is not None:
+            if key in pairing.varied and pairing.interval:
                 others = {path: value for path, value in pairing.varied.items() if path != key}
                 lines.setdefault(_spell(others), []).append(pairing)
-        if lines:
-            base = _look_up(json.loads(batch.players[BASE].settings), key)
-            charts.append((key, chart(f"Elo against {key}", partial(_draw_sweep, key, values, base, lines))))
+        # No chart has more lines than there are colours to tell them apart.
+        for part, first in enumerate(range(0, len(lines), len(COLOURS)), 1):
+            base, name = _look_up(json.loads(batch.players[BASE].settings), key), f"{key}-{part}" if first else key
+            some = dict(list(lines.items())[first : first + len(COLOURS)])
+            charts.append((name, chart(f"Elo against {name}", partial(_draw_sweep, key, values, base, some))))
     return charts
 
 
@@ -88,14 +87,18 @@ def _draw_sweep(key: str, values: list[Any], base: Any, lines: Mapping[str, list
     axes.axhline(0, color=INK, linewidth=0.8, alpha=0.5)
     handles = []
     has_base = type(base) in (int, float) if is_numeric else base in values
-    for others, pairings in lines.items():
-        rows = sorted(pairings, key=lambda each: place(each.varied[key]))
-        places, elos = [place(each.varied[key]) for each in rows], [each.elo for each in rows]
-        handles.append(axes.errorbar(places, elos, _arms(rows), fmt="o", capsize=3, markersize=4))
+    curves = [{place(each.varied[key]): each.interval for each in line if each.interval} for line in lines.values()]
+    scale = EloAxis(axes, [interval for curve in curves for interval in curve.values()])
+    for index, (others, curve) in enumerate(zip(lines, curves, strict=True)):
+        colour, transform = COLOURS[index], _dodged(axes, index, len(lines))
+        handles.append(scale.draw(curve, colour, transform=transform))
         if is_numeric:
-            # Where no other key differs, the base is a point of this curve.
-            curve = ({place(base): 0} if has_base and not others else {}) | dict(zip(places, elos, strict=True))
-            axes.plot(*zip(*sorted(curve.items()), strict=True), color=handles[-1][0].get_color())
+            # Where no other key differs, the base is a point of this curve. An infinite Elo leaves a gap in it.
+            elos = {each: interval.elo if math.isfinite(interval.elo) else math.nan for each, interval in curve.items()}
+            points = ({place(base): 0} if has_base and not others else {}) | elos
+            axes.plot(*zip(*sorted(points.items()), strict=True), color=colour, transform=transform)
+    axes.update_datalim([(each, 0) for curve in curves for each in curve])
+    axes.margins(x=0.08)
     if has_base:
         axes.plot(place(base), 0, "D", color=INK, markersize=5, fillstyle="none")
         axes.annotate(BASE, (place(base), 0), xytext=(5, -11), textcoords="offset points")
@@ -106,7 +109,15 @@ def _draw_sweep(key: str, values: list[Any], base: Any, lines: Mapping[str, list
     elif all(type(value) is int for value in values):
         axes.locator_params(axis="x", integer=True)
     axes.set(xlabel=label(key), ylabel="Elo against the base")
-    legend(axes, handles, list(lines))
+    legend(axes, handles, list(lines), least=1 if any(lines) else 2)
+
+
+def _dodged(axes: Any, index: int, lines: int) -> Any:
+    """Moves each line a little sideways, so that equal results do not hide each other."""
+    from matplotlib.transforms import offset_copy
+
+    points = (index - (lines - 1) / 2) * min(_DODGE_POINTS, _WIDEST_DODGE / lines)
+    return offset_copy(axes.transData, axes.figure, x=points, units="points") if points else axes.transData
 
 
 def test_chart(summary: Summary) -> Markup | None:
@@ -124,7 +135,7 @@ def _draw_tests(test: SequentialTest, pairings: Sequence[PairingSummary], axes: 
         axes.axhline(limit, color=colour, linestyle="--", linewidth=1)
         text = f"accept {name}: {elo:g} {test.model} Elo"
         offset = {"xytext": (4, 4 if limit > 0 else -11), "textcoords": "offset points"}
-        axes.annotate(text, (0, limit), xycoords=("axes fraction", "data"), color=colour, **offset)
+        axes.annotate(text, (0, limit), xycoords=("axes fraction", "data"), **offset)
     handles = []
     for pairing in pairings:
         pairs, ratios = thinned([0, *test.replay(list(pairing.bins)).path])

@@ -37,4 +37,4 @@ def _environment() -> jinja2.Environment:
 
 
 def _figure(value: float | None, form: str = ",") -> str:
-    return "–" if value is None else format(value, form)
+    return "–" if value is None else format(value, form).replace("inf", "∞")

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby
 from typing import Any, NamedTuple, Self
@@ -10,14 +10,18 @@ from typing import Any, NamedTuple, Self
 from markupsafe import Markup
 
 from tabiya.config.loading.loader import config_from_data
-from tabiya.experiments.statistics.elo import Z_95, elo_of
-from tabiya.experiments.statistics.samples import Moments
+from tabiya.config.models.root import Config
+from tabiya.experiments.statistics.elo import elo_of, estimate
+from tabiya.experiments.statistics.intervals import Interval
 from tabiya.experiments.summary import PairingSummary
 from tabiya.games import Game, game_for
 from tabiya.reports.charts import COLOURS, INK, chart, thinned
+from tabiya.reports.elo_axis import EloAxis
 from tabiya.sessions.tuning import Round, Step, Table, Trial, TuningHistory
 from tabiya.tuning.listing import oddities, undetermined
+from tabiya.tuning.spsa.steps import Spsa
 from tabiya.tuning.texel.tables import Tables
+from tabiya.tuning.verdicts import is_rejected
 
 MOST_PATHS, MOST_LOSS_CURVES = 12, 6
 _TABLE_CELLS = ".pieceSquareTables."
@@ -37,24 +41,17 @@ class HeatMaps(NamedTuple):
     """Before, after and the change, each with the first side at the bottom."""
 
 
-class Gain(NamedTuple):
-    elo: float
-    low: float
-    high: float
+def _gain(pairs: Sequence[int]) -> Interval:
+    return Interval.of(estimate(pairs)) or Interval(0)
 
-    @classmethod
-    def of(cls, pairs: Sequence[int]) -> Self:
-        """A match that was all wins has no Elo, so scores are kept half a game from either end."""
-        moments = Moments.of(pairs)
-        margin = Z_95 * math.sqrt(moments.variance / max(moments.samples, 1))
-        edge = 0.5 / (moments.games + 1)
-        return cls(*(elo_of(min(max(moments.mean + way * margin, edge), 1 - edge)) for way in (0, -1, 1)))
 
-    def after(self, earlier: "Gain") -> "Gain":
-        """The sum of two independent gains."""
-        elo = self.elo + earlier.elo
-        below = math.hypot(self.elo - self.low, earlier.elo - earlier.low)
-        return Gain(elo, elo - below, elo + math.hypot(self.high - self.elo, earlier.high - earlier.elo))
+def _total(earlier: Interval, pairs: Sequence[int]) -> Interval:
+    """The sum of two independent gains. A clean sweep has no Elo, so it counts as if half a game had been dropped."""
+    gain, edge = _gain(pairs), 0.5 / (2 * sum(pairs) + 1)
+    elo = gain.elo if math.isfinite(gain.elo) else math.copysign(elo_of(1 - edge), gain.elo)
+    below = math.hypot(elo - gain.low, earlier.elo - earlier.low)
+    above = math.hypot(gain.high - elo, earlier.high - earlier.elo)
+    return Interval(elo + earlier.elo, elo + earlier.elo - below, elo + earlier.elo + above)
 
 
 class GateRow(NamedTuple):
@@ -62,9 +59,9 @@ class GateRow(NamedTuple):
     source: str
     label: str
     trial: Trial
-    gain: Gain
+    gain: Interval
     """Over the champion that it met."""
-    total: Gain
+    total: Interval
     """Over the start."""
 
 
@@ -80,9 +77,12 @@ class TuningSection:
     """For each key path that is worth showing, the same with its cell named by square."""
     flagged: dict[str, str]
     heat_maps: list[HeatMaps]
+    last_values: dict[str, float]
+    is_rejected: bool
+    """Whether the closing match rejected the last values, so that the file holds the first."""
 
     @classmethod
-    def of(cls, history: TuningHistory, closing: PairingSummary | None) -> Self:
+    def of(cls, history: TuningHistory, closing: PairingSummary | None, has_result: bool) -> Self:
         config, step = config_from_data(history.config_data), "Iteration" if history.iterations else "Round"
         gates, tables = _gate_rows(history.steps), Tables(config)
         numbered = [(fit.number or place, fit) for place, fit in enumerate(history.rounds, 1)]
@@ -94,26 +94,28 @@ class TuningSection:
             (key, chart(f"The path of {key}", partial(_draw_path, history.paths[key], step), (2.7, 1.35)))
             for key in _most_moved(history)
         ]
+        rejected = is_rejected(closing, history.is_guarded)
         return cls(
             history,
             gates,
             chart("Elo by round", partial(_draw_elo, gates, len(history.steps), closing)) if gates else None,
-            oddities(config.game, history.worths),
+            [] if rejected else oddities(config.game, history.worths),
             losses,
             paths,
             {key: tables.by_square(key) for key in history.paths},
             undetermined(config, history.rounds[-1].flagged if history.rounds else {}),
-            [_heat_maps(game_for(config), table) for table in history.tables],
+            [_heat_maps(game_for(config), table, rejected) for table in history.tables],
+            _as_written(config, history) if has_result else {key: path[-1] for key, path in history.paths.items()},
+            rejected,
         )
 
 
 def _gate_rows(steps: Sequence[Step]) -> list[GateRow]:
-    rows, champion = [], Gain(0, 0, 0)
+    rows, champion = [], Interval(0, 0, 0)
     for number, step in enumerate(steps, 1):
         for trial in step.trials:
-            gain = Gain.of(trial.pairs)
             label = step.candidates[trial.candidate].label
-            rows.append(GateRow(number, step.source, label, trial, gain, gain.after(champion)))
+            rows.append(GateRow(number, step.source, label, trial, _gain(trial.pairs), _total(champion, trial.pairs)))
             champion = rows[-1].total if trial.is_accepted else champion
     return rows
 
@@ -123,7 +125,7 @@ def _draw_elo(gates: Sequence[GateRow], rounds: int, closing: PairingSummary | N
     rejected = [
         (row.number - 0.15 + 0.07 * row.trial.candidate, row.total) for row in gates if not row.trial.is_accepted
     ]
-    closed = [(rounds + 1, Gain.of(closing.pairs))] if closing and any(closing.pairs) else []
+    closed = [(rounds + 1, _gain(closing.pairs))] if closing and any(closing.pairs) else []
     line = [(0, 0.0), *((number, total.elo) for number, total in accepted)]
     axes.step(*zip(*line, (rounds, line[-1][1]), strict=True), where="post", color=COLOURS[0], alpha=0.5)
     series = (
@@ -131,14 +133,21 @@ def _draw_elo(gates: Sequence[GateRow], rounds: int, closing: PairingSummary | N
         ("rejected", rejected, COLOURS[8]),
         ("closing match", closed, COLOURS[2]),
     )
-    for name, points, colour in series:
-        if points:
-            places, gains = zip(*points, strict=True)
-            errors = [[each.elo - each.low for each in gains], [each.high - each.elo for each in gains]]
-            axes.errorbar(places, [each.elo for each in gains], errors, fmt="o", capsize=3, color=colour, label=name)
+    scale = EloAxis(axes, [interval for _, points, _ in series for _, interval in points])
+    shown = {name: scale.draw(dict(points), colour) for name, points, colour in series if points}
     axes.locator_params(axis="x", integer=True)
     axes.set(xlabel="Round", ylabel="Elo over the start")
-    axes.legend()
+    axes.legend(shown.values(), shown)
+
+
+def _as_written(config: Config, history: TuningHistory) -> dict[str, float]:
+    """The last values. SPSA's are rounded for the file."""
+    values = {key: path[-1] for key, path in history.paths.items()}
+    if history.iterations:
+        spsa = Spsa.of(config)
+        tuned = tuple(each for each in spsa.parameters if each.path in values)
+        values |= replace(spsa, parameters=tuned).rounded([values[each.path] for each in tuned])
+    return values
 
 
 def _most_moved(history: TuningHistory) -> list[str]:
@@ -177,10 +186,11 @@ def _draw_path(values: Sequence[float], step: str, axes: Any) -> None:
     axes.set_xlabel(step)
 
 
-def _heat_maps(game: Game, table: Table) -> HeatMaps:
+def _heat_maps(game: Game, table: Table, is_undone: bool) -> HeatMaps:
     rows = zip(table.before, table.after, strict=True)
     change = [[new - old for old, new in zip(*pair, strict=True)] for pair in rows]
-    grids = {"Before": table.before, "After": table.after, "Change": change}
+    names = ("Kept", "Rejected", "Difference") if is_undone else ("Before", "After", "Change")
+    grids = dict(zip(names, (table.before, table.after, change), strict=True))
     hottest = max(abs(value) for grid in grids.values() for row in grid for value in row) or 1
 
     def cells(rank: int, row: list[float]) -> list[Cell]:

@@ -6,23 +6,28 @@ from typing import Any
 
 from tabiya.games import Game
 from tabiya.reports.assets import board_data
+from tabiya.reports.evaluations import score_after
 from tabiya.sessions.batch import StoredBatch, StoredGame
-from tabiya.sessions.records import GameKey, Termination, push_stored_move
-
-_PLAYED_OUT = (Termination.NORMAL, Termination.ADJUDICATION)
+from tabiya.sessions.records import GameKey, GameResult, push_stored_move
+from tabiya.sessions.training import PLAYED_OUT
 
 
 def viewer_data(batch: StoredBatch, most: int) -> dict[str, Any]:
-    game = batch.game
-    games = [_game_data(game, stored) for stored in batch.games(only=choose(batch, most))]
+    game, counted = batch.game, _counted(batch)
+    numbers = {result.key: number for number, result in enumerate(counted, 1)}
+    games = [_game_data(game, numbers[stored.key], stored) for stored in batch.games(only=_choose(counted, most))]
     return {"board": board_data(game), "games": games}
 
 
-def choose(batch: StoredBatch, most: int) -> set[GameKey]:
-    """Forfeits take up to a quarter of the places. The rest are spread evenly over the pairings and their games."""
+def _counted(batch: StoredBatch) -> list[GameResult]:
+    """In the order of ``export``, which gives each game its number."""
     limits = [math.inf if pairing.counted is None else pairing.counted for pairing in batch.pairings()]
-    counted = [result for result in batch.results() if result.key.number < limits[result.key.pairing]]
-    chosen = set(_spread([result.key for result in counted if result.termination not in _PLAYED_OUT], most // 4))
+    return [result for result in batch.results() if result.key.number < limits[result.key.pairing]]
+
+
+def _choose(counted: Sequence[GameResult], most: int) -> set[GameKey]:
+    """Forfeits take up to a quarter of the places. The rest are spread evenly over the pairings and their games."""
+    chosen = set(_spread([result.key for result in counted if result.termination not in PLAYED_OUT], most // 4))
     rest = sorted(result.key for result in counted if result.key not in chosen)
     if len(rest) > most - len(chosen):
         # Both games of an opening, so that neither colour is favoured.
@@ -35,11 +40,11 @@ def _spread(items: Sequence[Any], most: int) -> list[Any]:
     return list(items) if len(items) <= most else [items[index * len(items) // most] for index in range(most)]
 
 
-def _game_data(game: Game, stored: StoredGame) -> dict[str, Any]:
+def _game_data(game: Game, number: int, stored: StoredGame) -> dict[str, Any]:
     record = stored.record
     board = game.board(record.opening.fen)
     data = {
-        "number": stored.key.number + 1,
+        "number": number,
         "players": [stored.white, stored.black],
         "result": record.outcome.result,
         "ending": f"{record.outcome.reason} ({record.detail})" if record.detail else record.outcome.reason,
@@ -49,12 +54,10 @@ def _game_data(game: Game, stored: StoredGame) -> dict[str, Any]:
     }
     plies = []
     for played in record.all_moves:
-        sign = 1 if board.turn else -1
+        score, mate = score_after(played.centipawns, played.mate, board.turn) or (None, None)
         push_stored_move(game, board, played.move)
         move = board.pop()
         text = game.format_move(board, move, game.pgn_notation)
         board.push(move)
-        score = None if played.centipawns is None else round(sign * played.centipawns)
-        mate = None if played.mate is None else sign * played.mate
         plies.append([played.move, text, board.fen(), score, mate, played.depth, played.nodes, played.book])
     return data | {"plies": plies}

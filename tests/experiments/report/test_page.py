@@ -1,8 +1,10 @@
 import html
+import io
 import json
 import re
 import sqlite3
 
+import chess.pgn
 import pytest
 from matplotlib.figure import Figure
 
@@ -30,6 +32,21 @@ def words(page, section):
 
 def games_of(page):
     return json.loads(re.search(r'type="application/json">(.*?)</script>', page)[1])["games"]
+
+
+def make_tuning(path, points):
+    """A guarded fit that took a rook from 250 to 480, and a closing match with these half-points."""
+    config = tabiya.load_config("classic", {"randomSeed": 1, "batch": {"games": 16, "players": TWO}})
+    curve, changes = [LossPoint(1, 0.1, 0.2)], {"evaluationOptions.rankValues.rook": [250, 480]}
+    result = {"confirmation": "confirmation-1", "guarded": True}
+    result["tables"] = [["rook", "endGame", [[0] * 8] * 8, [[-9, 9] * 4] * 8]]
+    result["worths"] = [["rook", phase, 250, 480, 9] for phase in ("middleGame", "endGame")]
+    with Session.write(path, "tune") as session:
+        session.put(START, {"config": tabiya.dump_config(config), "values": {}})
+        add_round(session, 1, Round(9, 99, 200, 1, 0.3, 0.2, curve, changes, {}, {}))
+        session.put(RESULT, result)
+        add_batch(session, "confirmation-1", config, points=[points])
+    return path
 
 
 @pytest.fixture
@@ -77,6 +94,89 @@ def test_a_sweep_plots_elo_with_its_interval_at_each_value(tmp_path, drawn):
     base = tabiya.load_config("classic").evaluation_options.criteria_weights.mobility
     assert [base, 0] in drawn[0].lines[-2].get_xydata().tolist()
     assert [label.get_text() for label in drawn[1].get_xticklabels()] == ["null", "2"]
+
+
+@pytest.mark.parametrize("name", [MOBILITY, "standings"])
+def test_every_pairing_is_drawn_and_an_open_interval_looks_open(tmp_path, name):
+    points = [[2], [0], [1], [2, 2, 2, 2, 2, 2, 2, 1], [2, 1, 0, 0, 1, 1]]
+    session = make_session(tmp_path / "s.tabiya", games=12, sweep={MOBILITY: [0.1, 0.2, 0.3, 0.4, 0.5]}, points=points)
+    [axes], is_upright = tabiya.figures(session)[name].axes, name == MOBILITY
+    marks = {}
+    for line in axes.lines:
+        for point in line.get_xydata() if line.get_marker() in tuple("o^v<>") else ():
+            place, elo = point if is_upright else point[::-1]
+            low, high = axes.get_ylim() if is_upright else axes.get_xlim()
+            assert low < elo < high
+            marks.setdefault(place, []).append(line.get_marker().replace(">", "^").replace("<", "v"))
+    assert ["".join(marks[place]) for place in sorted(marks)] == ["^", "v", "v^o", "^o", "o"]
+
+
+def test_a_wide_grid_is_split_so_that_every_line_has_its_name(tmp_path):
+    sweep = {MOBILITY: [0.5], KILLERS: list(range(4, 15))}
+    figures = tabiya.figures(make_session(tmp_path / "s.tabiya", games=2, sweep=sweep, sweepMode="grid"))
+    assert [len(figures[name].legends[0].texts) for name in (MOBILITY, f"{MOBILITY}-2")] == [10, 1]
+
+
+def test_a_picture_borrows_a_font_for_characters_that_its_own_lacks(tmp_path, caplog):
+    tabiya.report(make_session(tmp_path / "s.tabiya", players={"𝒜": {}, "b": {}}), tmp_path / "s.png")
+    assert "font" not in caplog.text
+
+
+def test_a_forfeit_labels_no_position(tmp_path):
+    lines = tabiya.export(make_session(tmp_path / "s.tabiya", games=2, forfeit=0), format="epd").splitlines()
+    assert {re.search(r"game \d", line)[0] for line in lines} == {"game 2"}
+
+
+def test_the_table_gives_a_clean_sweep_an_open_interval(tmp_path):
+    page = page_of(make_session(tmp_path / "s.tabiya", players=TWO, games=12, points=[[2]]))
+    # Wilson's bound for 6 of 6 is 0.6097.
+    assert "+∞ +77.5 to +∞" in words(page, "standings") and page.count('class="open"') == 1
+
+
+def test_a_game_has_one_number_on_the_page_in_the_export_and_in_annotate(tmp_path):
+    session = make_session(tmp_path / "s.tabiya", sweep={MOBILITY: [0.1, 0.2, 0.3]})
+    with Session.write(session, "run") as store:
+        store.query("UPDATE pairings SET counted = 2 WHERE pairing = 1")
+    shown, exported = games_of(page_of(session, games=6)), list(tabiya.read_games(session))
+    for game in shown:
+        stored = exported[game["number"] - 1]
+        assert (game["players"], game["plies"][-1][2]) == ([stored.white, stored.black], stored.board().fen())
+    [noted] = tabiya.annotate("classic", session, depth=1, games=shown[-1]["number"]).games
+    assert [player.name for player in noted.players] == shown[-1]["players"]
+
+
+@pytest.mark.parametrize("turn", ["w", "b"])
+def test_a_score_describes_the_position_after_its_move(tmp_path, turn):
+    board = chess.Board("7k/8/8/5K2/8/8/8/R7 w - - 0 1")
+    (tmp_path / "mate.epd").write_text((board if turn == "w" else board.mirror()).fen())
+    batch = {"games": 1, "openings": {"file": str(tmp_path / "mate.epd")}}
+    config = tabiya.load_config("strong", {"searchOptions.searchDepth": 6, "batch": batch})
+    tabiya.run(config, session := tmp_path / "s.tabiya", workers=1)
+    mates = [1, 1] if turn == "w" else [-1, -1]
+    for text in (tabiya.export(session), tabiya.annotate("strong", session, depth=4).to_pgn()):
+        *scores, last = (node.eval() for node in chess.pgn.read_game(io.StringIO(text)).mainline())
+        assert ([score.white().mate() for score in scores], last) == (mates, None)
+    assert [ply[4] for ply in games_of(page_of(session))[0]["plies"]] == [*mates, 0]
+
+
+def test_a_rejected_candidate_is_not_shown_as_the_result(tmp_path):
+    text = words(page_of(make_tuning(tmp_path / "t.tabiya", [0, 1])), "tuning")
+    for part in (
+        "game, kept Middle game, rejected",
+        "250 is kept; 480 was rejected",
+        "Key Kept Rejected",
+        "game: rejected",
+    ):
+        assert part in text
+    assert "After" not in text and "game: after" not in text and "→" not in text
+
+
+def test_a_short_closing_match_says_what_decided_and_is_not_green(tmp_path):
+    session = make_tuning(tmp_path / "t.tabiya", [2, 1, 1, 1])
+    page = page_of(session)
+    assert tabiya.status(session).pairings[0].elo_low > 0
+    assert re.search("unproven.*the sign test decides: 4 won and 0 lost give p = 0.12", words(page, "tuning"))
+    assert "#2e9e6b" not in re.search(r'<svg class="interval".*?</svg>', page)[0]
 
 
 def test_the_path_of_a_test_ends_at_its_ratio(tmp_path, drawn):
@@ -136,7 +236,7 @@ def test_a_fit_shows_losses_paths_heat_maps_and_the_verdict(tmp_path, preset, fi
 
 
 def test_spsa_shows_its_paths_before_any_match(tmp_path):
-    config = tabiya.load_config("classic", {"randomSeed": 1, "tuning.method": "spsa"})
+    config = tabiya.load_config("classic", {"randomSeed": 1, "tuning": {"method": "spsa", "parameters": [KILLERS]}})
     with Session.write(tmp_path / "t.tabiya", "tune") as session:
         session.put(START, {"config": tabiya.dump_config(config), "values": {KILLERS: 3}})
         session.commit()
@@ -146,6 +246,9 @@ def test_spsa_shows_its_paths_before_any_match(tmp_path):
     text = words(page_of(tmp_path / "t.tabiya"), "tuning")
     assert "3 → 3.5" in text
     assert "Iteration" in text
+    with Session.write(tmp_path / "t.tabiya", "tune") as session:
+        session.put(RESULT, {})
+    assert "3 → 4" in words(page_of(tmp_path / "t.tabiya"), "tuning")
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """Which criteria make one line worse than another."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 from tabiya.config.loading.loader import load_config
@@ -7,13 +8,14 @@ from tabiya.config.models.root import Config
 from tabiya.engine.engine import Engine
 from tabiya.engine.limits import Limits
 from tabiya.engine.results import Line
-from tabiya.games import Board, game_for
+from tabiya.games import Board, Move, game_for
 
 _MOST_NAMED, _LEAST_CENTIPAWNS = 3, 10
 _LONGEST_EXCHANGE = 8
 _TURNS_BONUS = "tempo"
 """It only tells whose turn it is where a line happens to end."""
 _GLANCE = Limits(depth=2, nodes=20_000)
+_PROPOSING_NODES = 50_000
 
 
 class Causes:
@@ -28,6 +30,11 @@ class Causes:
         if config.engine or config.evaluation_options.active_network:
             config = load_config(game_for(config).default_preset, {"variant": config.variant.value})
         return Engine(config)
+
+    def propose(self, board: Board, moves: Sequence[Move]) -> Move:
+        """The most promising of these."""
+        self._engine.new_game()
+        return self._engine.search(board, Limits(nodes=_PROPOSING_NODES, root_moves=tuple(moves))).move or moves[0]
 
     def between(self, board: Board, best: Line, played: Line) -> dict[str, float]:
         """The largest changes, for the mover. A mate, or a line that ends the game, is its own explanation."""

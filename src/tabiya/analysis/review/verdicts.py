@@ -7,6 +7,7 @@ from statistics import fmean
 from typing import NamedTuple, Self
 
 from tabiya.engine.results import Line
+from tabiya.games import Move
 
 _LOG_ODDS_PER_CENTIPAWN = 0.00368208
 _ACCURACY_SCALE, _ACCURACY_DECAY, _ACCURACY_SHIFT = 103.1668, 4.354, 3.1668
@@ -32,6 +33,22 @@ def expected_result(line: Line) -> float:
     if line.mate is not None:
         return float(line.mate > 0)
     return (1 + math.tanh(_LOG_ODDS_PER_CENTIPAWN * line.centipawns / 2)) / 2
+
+
+def rank(line: Line) -> tuple[int, float]:
+    """Orders lines for the mover, also where an outside program gives its mates no centipawns to match."""
+    if line.mate is None:
+        return 0, line.centipawns
+    return (1 if line.mate > 0 else -1), -line.mate
+
+
+def preceded_by(move: Move, reply: Line) -> Line:
+    """The line a ply earlier, and for the other side."""
+    if reply.mate is None:
+        return Line((move, *reply.pv), -reply.centipawns, None)
+    if reply.mate > 0:
+        return Line((move, *reply.pv), 1 - reply.centipawns, -reply.mate)
+    return Line((move, *reply.pv), -1 - reply.centipawns, 1 - reply.mate)
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +91,14 @@ class PlayerTotals:
         marks = [verdict.mark for verdict in chosen]
         accuracy = fmean(verdict.accuracy for verdict in chosen) if chosen else None
         return cls(name, len(chosen), accuracy, *map(marks.count, MARKS))
+
+    def plus(self, other: "PlayerTotals | None") -> "PlayerTotals":
+        """The same player's, over the moves of both."""
+        if other is None or not other.moves:
+            return self
+        moves = self.moves + other.moves
+        accuracy = sum(each.moves * (each.accuracy or 0) for each in (self, other)) / moves
+        return PlayerTotals(self.name, moves, accuracy, *(self.counts[mark] + other.counts[mark] for mark in MARKS))
 
     @property
     def counts(self) -> dict[Mark, int]:

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from tabiya.analysis.review.verdicts import PlayerTotals, Verdict, expected_result
 from tabiya.config.models.ui import MoveNotation
-from tabiya.engine.results import RULED_WIN_CENTIPAWNS, Line
+from tabiya.engine.results import Line
 from tabiya.formats.numbering import numbered_move
 from tabiya.games import Board, Game, Move
 from tabiya.reports.annotation.sources import SourceGame
+from tabiya.reports.evaluations import ScoreAfter, score_after
 
 SIDES = (True, False)
 LONGEST_LINE = 10
@@ -21,6 +22,11 @@ class Ply(NamedTuple):
     """The position before the move."""
     move: Move
     verdict: Verdict | None
+
+    @property
+    def score(self) -> ScoreAfter | None:
+        line = self.verdict.played if self.verdict else None
+        return score_after(line.centipawns, line.mate, self.board.turn) if line else None
 
 
 @dataclass(frozen=True)
@@ -100,13 +106,6 @@ class AnnotatedGame:
             "players": [asdict(player) for player in self.players],
             "moves": [_move_json(number, ply) for number, ply in enumerate(self.plies(), 1)],
         }
-
-
-def score_after(line: Line, mover: bool) -> tuple[int, int | None]:
-    """White's or Red's centipawns and moves to mate, once the line's first move is made. A mate on the board is 0."""
-    sign, most = 1 if mover else -1, RULED_WIN_CENTIPAWNS
-    mate = None if line.mate is None else line.mate - (line.mate > 0)
-    return sign * round(max(-most, min(line.centipawns, most))), mate and sign * mate
 
 
 def _move_json(number: int, ply: Ply) -> dict[str, object]:

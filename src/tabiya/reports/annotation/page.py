@@ -8,38 +8,40 @@ from markupsafe import Markup
 
 from tabiya.analysis.review.verdicts import MARKS, PlayerTotals
 from tabiya.formats.numbering import numbered_move
-from tabiya.formats.pgn_annotations import annotations_of
+from tabiya.formats.pgn_annotations import annotations_of, outside_variations
 from tabiya.formats.pgn_words import symbol_of
 from tabiya.games import Board, Move
-from tabiya.reports.annotation.games import AnnotatedGame, Ply, score_after
+from tabiya.reports.annotation.documents import Document
+from tabiya.reports.annotation.games import AnnotatedGame, Ply
 from tabiya.reports.assets import board_data, script_json
 from tabiya.reports.templating import fill
 
 _COMMENT_OR_GLYPH = re.compile(r"\{([^}]*)\}|\$\d+")
-_CLOCK = re.compile(r"\[%(clk|emt) ([^\]]*)\]")
-_COMMAND = re.compile(r"\[%[^\]]*\]")
-_CLOCK_NAMES = {"clk": "clock", "emt": "took"}
+_COMMAND = re.compile(r"\[%(\w+)")
+_DRAWING, _SHAPE = re.compile(r"\[%c[as]l ([^\[\]]*)\]"), re.compile(r"[GRBY](?:[a-i]\d){1,2}")
+_COMMAND_NAMES = {"clk": "clock", "emt": "took", "cal": "arrows", "csl": "squares"}
 
 
-def as_page(title: str, annotator: str, games: Sequence[AnnotatedGame], players: Sequence[PlayerTotals]) -> str:
-    game = games[0].game
-    data = {"board": board_data(game), "games": [_game_data(each) for each in games]}
-    values = {
-        "title": title,
-        "annotator": annotator,
-        "game": game.name,
-        "first_side": game.side_names[True],
-        "count": len(games),
-        "marks": MARKS,
-        "players": players,
-        "viewer_data": Markup(script_json(data)),
-    }
-    return fill("annotation.html", values, "annotation_viewer.js", "annotation.css")
+class PageDocument(Document):
+    """The board and its script come first, so that a page which was never finished shows the games that it has."""
+
+    def start(self) -> str:
+        return self._fill("annotation.html", viewer_data=Markup(script_json({"board": board_data(self.contents.game)})))
+
+    def game(self, game: AnnotatedGame) -> str:
+        return f'<script class="game" type="application/json">{script_json(_game_data(game))}</script>\n'
+
+    def end(self, players: Sequence[PlayerTotals]) -> str:
+        return self._fill("annotation_end.html", players=players)
+
+    def _fill(self, template: str, **values: object) -> str:
+        values |= self.contents._asdict() | {"annotator": self.annotator, "marks": MARKS}
+        return fill(template, values, "annotation_viewer.js", "annotation.css")
 
 
 def _game_data(annotated: AnnotatedGame) -> dict[str, Any]:
     start, raw = annotated.source.board.root(), annotated.source.raw
-    notes = {plies: _note_text(words) for plies, words in annotations_of(raw, annotated.notation).items()}
+    notes = annotations_of(raw, annotated.notation)
     players = annotated.players
     return {
         "number": annotated.number,
@@ -52,9 +54,9 @@ def _game_data(annotated: AnnotatedGame) -> dict[str, Any]:
         "tags": list(annotated.tags.items()),
         "fen": start.fen(),
         "firstPly": start.ply(),
-        "note": notes.get(0, ""),
+        **_note_data(notes.get(0, [])),
         "plies": [
-            _ply_data(annotated, ply) | {"note": notes.get(number, "")}
+            _ply_data(annotated, ply) | _note_data(notes.get(number, []))
             for number, ply in enumerate(annotated.plies(), 1)
         ],
     }
@@ -65,9 +67,9 @@ def _ply_data(annotated: AnnotatedGame, ply: Ply) -> dict[str, Any]:
     after = board.copy()
     after.push(move)
     data = {"uci": move.uci(), "text": annotated.written(board, [move])[0], "fen": after.fen(), "kind": ""}
-    if verdict is None:
+    if verdict is None or ply.score is None:
         return data | {"kind": "book"}
-    score, mate = score_after(verdict.played, board.turn)
+    score, mate = ply.score
     if verdict.mark is None:
         return data | {"score": score, "mate": mate}
     return data | {
@@ -90,12 +92,19 @@ def _line_data(annotated: AnnotatedGame, start: Board, moves: Sequence[Move]) ->
     return steps
 
 
+def _note_data(words: list[str]) -> dict[str, object]:
+    """``drawing`` has the user's arrows and rings for this position, each a colour's letter and its squares."""
+    own = " ".join(word for _, word, _ in outside_variations(words))
+    shapes = [shape for command in _DRAWING.findall(own) for shape in _SHAPE.findall(command)]
+    return {"note": _note_text(words), "drawing": shapes}
+
+
 def _note_text(words: Sequence[str]) -> str:
-    """The user's glyphs, comments, clocks and variations, without the signs that are meant for programs."""
+    """The user's glyphs, comments, commands and variations, in words rather than programs' signs."""
 
     def readable(match: re.Match[str]) -> str:
         if match[1] is None:
             return symbol_of(match[0])
-        return _COMMAND.sub("", _CLOCK.sub(lambda clock: f"[{_CLOCK_NAMES[clock[1]]} {clock[2]}]", match[1]))
+        return _COMMAND.sub(lambda command: f"[{_COMMAND_NAMES.get(command[1], command[1])}", match[1])
 
     return " ".join(_COMMENT_OR_GLYPH.sub(readable, " ".join(words)).split())

@@ -4,9 +4,12 @@ import re
 from collections.abc import Sequence
 
 from tabiya.analysis.review.verdicts import PlayerTotals
-from tabiya.formats.pgn_annotations import annotations_of
-from tabiya.formats.pgn_writer import comment_words, format_game, move_words
-from tabiya.reports.annotation.games import SIDES, AnnotatedGame, Ply, score_after
+from tabiya.formats.pgn import RawGame
+from tabiya.formats.pgn_annotations import annotations_of, outside_variations, words_as_written
+from tabiya.formats.pgn_words import RESULTS
+from tabiya.formats.pgn_writer import comment_words, format_game, format_words, move_words
+from tabiya.reports.annotation.games import SIDES, AnnotatedGame, Ply
+from tabiya.reports.annotation.sources import SkippedGame, first_ply_as_numbered
 
 _MOVE_GLYPH = re.compile(r"\$[1-6]")
 
@@ -27,8 +30,23 @@ def as_pgn(annotated: AnnotatedGame, annotator: str) -> str:
         opening = annotations.get(0, [])
         annotations[0] = opening + _unless_in(opening, comment_words(" ".join([f"{annotator}.", *totals])))
     tags = raw.tags | {name: value for name, value in tags.items() if raw.tag(name) is None}
-    board = annotated.source.board
-    return format_game(game, board, tags, raw.result, notation=annotated.notation, annotations=annotations)
+    result, result_tag = _results(raw)
+    board, notation = annotated.source.board, annotated.notation
+    return format_game(game, board, tags, result, notation=notation, annotations=annotations, result_tag=result_tag)
+
+
+def as_unannotated_pgn(skipped: SkippedGame) -> str:
+    """A game that cannot be played is passed on, so that it is not lost and the later games keep their numbers."""
+    raw = skipped.raw
+    words = [*words_as_written(raw.main, first_ply_as_numbered(raw)), _results(raw)[0]]
+    note = _unless_in(words, comment_words(f"Not annotated: {skipped.reason}."))
+    return format_words(raw.tags or {"Event": "?"}, note + words)
+
+
+def _results(raw: RawGame) -> tuple[str, str | None]:
+    """The move text's result, and the user's Result tag where that says something else, such as ``+/-``."""
+    result, tag = raw.result if raw.ending in (None, "*") else raw.ending, raw.tags.get("Result", "").strip()
+    return result or "*", None if tag in ("", "?", "*") or RESULTS.get(tag) == result else tag
 
 
 def _totals_text(player: PlayerTotals) -> str:
@@ -41,30 +59,18 @@ def _with_verdict(words: list[str], annotated: AnnotatedGame, ply: Ply) -> list[
     board, _, verdict = ply
     if verdict is None:
         return words
-    notes, variations = _split_at_variations(words)
-    centipawns, mate = score_after(verdict.played, board.turn)
-    if mate != 0 and not any("[%eval" in word for word in notes):
-        notes += comment_words(f"[%eval {centipawns / 100:.2f}]" if mate is None else f"[%eval #{mate}]")
+    own = list(outside_variations(words))
+    first_variation = next((index for index, word, is_comment in own if word == "(" and not is_comment), len(words))
+    notes, variations = words[:first_variation], words[first_variation:]
+    if (command := ply.score and ply.score.command()) and not any("[%eval" in word for _, word, _ in own):
+        notes += comment_words(command)
     if verdict.mark:
-        if not any(_MOVE_GLYPH.fullmatch(word) for word in _before_comments(notes)):
+        if not any(_MOVE_GLYPH.fullmatch(word) for _, word, is_comment in own if not is_comment):
             notes.insert(0, verdict.mark.glyph)
         notes += _unless_in(notes, comment_words(annotated.remark(ply)))
-        better = ["(", *move_words(board, annotated.written(board, verdict.best.pv), {}), ")"]
+        better = ["(", *move_words(board.ply(), annotated.written(board, verdict.best.pv), {}), ")"]
         variations += _unless_in(variations, better)
     return notes + variations
-
-
-def _before_comments(words: list[str]) -> list[str]:
-    return words[: next((index for index, word in enumerate(words) if word.startswith("{")), len(words))]
-
-
-def _split_at_variations(words: list[str]) -> tuple[list[str], list[str]]:
-    in_comment = False
-    for index, word in enumerate(words):
-        if word == "(" and not in_comment:
-            return words[:index], words[index:]
-        in_comment = (in_comment or word.startswith("{")) and not word.endswith("}")
-    return words.copy(), []
 
 
 def _unless_in(words: Sequence[str], new: list[str]) -> list[str]:

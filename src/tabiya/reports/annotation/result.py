@@ -1,53 +1,64 @@
 """What `annotate` returns."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 
-from tabiya.analysis.review.verdicts import MARKS, PlayerTotals, Verdict
+from tabiya.analysis.review.verdicts import MARKS, PlayerTotals
 from tabiya.analysis.wording import table
 from tabiya.notebook import html_table
-from tabiya.reports.annotation.games import SIDES, AnnotatedGame
-from tabiya.reports.annotation.pgn import as_pgn
-from tabiya.text import printable
+from tabiya.reports.annotation.documents import document_for, totals_json
+from tabiya.reports.annotation.games import AnnotatedGame
+from tabiya.reports.annotation.sources import Contents, SkippedGame
 
+Entry = AnnotatedGame | SkippedGame
 _HEADINGS = ("Player", "Moves", "Accuracy", *(mark.plural.capitalize() for mark in MARKS))
+
+
+def encoded(text: str) -> bytes:
+    return text.encode(errors="backslashreplace")
 
 
 @dataclass(frozen=True)
 class Annotations:
-    title: str
+    contents: Contents = field(repr=False)
     annotator: str
     """Who searched, and how far."""
-    games: tuple[AnnotatedGame, ...] = field(repr=False)
+    players: tuple[PlayerTotals, ...]
+    """Each name's totals over all of its games."""
+    entries: tuple[Entry, ...] = field(repr=False)
 
     @property
-    def players(self) -> tuple[PlayerTotals, ...]:
-        """Each name's totals over all of its games."""
-        verdicts: dict[str, list[Verdict]] = {}
-        for game in self.games:
-            for side in SIDES:
-                verdicts.setdefault(game.name(side), []).extend(game.verdicts_of(side))
-        return tuple(PlayerTotals.of(name, each) for name, each in verdicts.items())
+    def games(self) -> tuple[AnnotatedGame, ...]:
+        return tuple(each for each in self.entries if isinstance(each, AnnotatedGame))
+
+    @property
+    def skipped(self) -> tuple[SkippedGame, ...]:
+        return tuple(each for each in self.entries if isinstance(each, SkippedGame))
 
     def to_pgn(self) -> str:
-        return printable("".join(as_pgn(game, self.annotator) for game in self.games))
+        return self._text("pgn")
 
     def to_html(self) -> str:
-        from tabiya.reports.annotation.page import as_page
-
-        return as_page(self.title, self.annotator, self.games, self.players)
+        return self._text("html")
 
     def encoded(self, form: str) -> bytes:
-        return (self.to_html() if form == "html" else self.to_pgn()).encode(errors="backslashreplace")
+        return encoded(self._text(form))
+
+    def _text(self, form: str) -> str:
+        document = document_for(form, self.contents, self.annotator)
+        games = (
+            document.skipped(each) if isinstance(each, SkippedGame) else document.game(each) for each in self.entries
+        )
+        return "".join([document.start(), *games, document.end(self.players)])
 
     def to_json(self) -> dict[str, object]:
-        players, games = [asdict(each) for each in self.players], [each.to_json() for each in self.games]
-        return {"annotator": self.annotator, "players": players, "games": games}
+        games = [each.to_json() for each in self.games]
+        return {"annotator": self.annotator, "games": games} | totals_json(self.contents, self.players)
 
     def describe(self) -> str:
         return "\n".join(table([_HEADINGS, *self._rows()], "<>>>>>"))
 
     def _repr_html_(self) -> str:
-        return html_table(f"{self.title}, annotated by {self.annotator}", _HEADINGS, self._rows())
+        return html_table(f"{self.contents.title}, annotated by {self.annotator}", _HEADINGS, self._rows())
 
     def _rows(self) -> list[list[str]]:
         return [

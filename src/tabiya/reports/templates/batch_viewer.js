@@ -18,11 +18,19 @@ function introduceGame() {
 function drawCurves(graph) {
   for (const [side, name] of ["first", "second"].entries()) {
     const points = plies.flatMap((ply, index) => {
-      const score = ply.mate ? Math.sign(ply.mate) * 1e6 : ply.score;
-      return sideOf(index) === side && score !== null ? [`${graphX(index + 1)} ${graphY(score)}`] : [];
+      return sideOf(index) === side && ply.score !== null ? [`${graphX(index + 1)} ${graphY(ply.score)}`] : [];
     });
     if (points.length) svgElement(graph, "path", { class: name, d: `M${points.join("L")}h0` });
   }
+}
+
+function step(way) {
+  show(shown + way);
+}
+
+// This graph has no marks to pick.
+function pick() {
+  return false;
 }
 
 function explain(ply, index) {
@@ -32,8 +40,7 @@ function explain(ply, index) {
 function describe(ply, index) {
   const facts = [`${moveNumber(index)} ${ply.text}`];
   if (ply.book) facts.push(ply.book === "opening" ? "from the opening" : `from the book (${ply.book})`);
-  if (ply.mate) facts.push(`${data.board.sides[ply.mate > 0 ? 0 : 1]} mates in ${Math.abs(ply.mate)}`);
-  else if (ply.score !== null) facts.push(`${ply.score > 0 ? "+" : ""}${(ply.score / 100).toFixed(2)}`);
+  if (ply.score !== null) facts.push(scoreText(ply));
   if (ply.depth) facts.push(`depth ${ply.depth}`);
   if (ply.nodes) facts.push(`${ply.nodes.toLocaleString("en")} nodes`);
   return facts.join(" · ");

@@ -35,7 +35,7 @@ class Board {
 
   // `fen` may be the placement field alone; `move`, in UCI form, is highlighted.
   show(fen, move = null) {
-    [this.fen, this.move, this.arrow] = [fen, move, null];
+    [this.fen, this.move, this.arrows] = [fen, move, []];
     this.svg.replaceChildren();
     this.svg.setAttribute("aria-label", fen);
     if (this.isLined) this.#drawLines();
@@ -48,20 +48,23 @@ class Board {
     for (const [square, letter] of this.#men()) this.#drawMan(square, letter);
   }
 
-  // An arrow for a move in UCI form, until the next position is shown.
-  point(move) {
-    const [[x, y], [toX, toY]] = [move.slice(0, 2), move.slice(2, 4)].map((name) => this.#centre(this.data.squares.indexOf(name)));
+  // An arrow for a move in UCI form, or a ring for one square, until the next position is shown.
+  point(move, kind = "better") {
+    const ends = [move.slice(0, 2), move.slice(2, 4) || move].map((name) => this.data.squares.indexOf(name));
+    if (ends.includes(-1)) return;
+    const [[x, y], [toX, toY]] = ends.map((square) => this.#centre(square));
     const [length, angle] = [Math.hypot(toX - x, toY - y), (Math.atan2(toY - y, toX - x) * 180) / Math.PI];
-    const d = `M8 -3H${length - 16}v-7l16 10l-16 10v-7H8z`;
-    svgElement(this.svg, "path", { class: "arrow", d, transform: `translate(${x} ${y}) rotate(${angle})`, "data-move": move });
-    this.arrow = move;
+    const ring = "M-20 0a20 20 0 1 0 40 0a20 20 0 1 0-40 0M-17 0a17 17 0 1 1 34 0a17 17 0 1 1-34 0";
+    const d = length ? `M8 -3H${length - 16}v-7l16 10l-16 10v-7H8z` : ring;
+    svgElement(this.svg, "path", { class: `arrow ${kind}`, d, transform: `translate(${x} ${y}) rotate(${angle})`, "data-move": move });
+    this.arrows.push([move, kind]);
   }
 
   flip() {
     this.isFlipped = !this.isFlipped;
-    const arrow = this.arrow;
+    const arrows = this.arrows;
     this.show(this.fen, this.move);
-    if (arrow) this.point(arrow);
+    for (const arrow of arrows) this.point(...arrow);
   }
 
   *#men() {

@@ -23,11 +23,24 @@ function verdict(node) {
   return `${score}, which reaches β (${beta}): ${isCutoff ? "a cutoff" : "it fails high"}.`;
 }
 
+// A reply that cuts is the last one searched. It is scored, like its window, for its own side.
+function whyCut(node) {
+  const reply = node.children.findLast((child) => child.window.length);
+  if (node.bound !== "≤" || reply?.bound !== "≥" || !node.notes.some((note) => note.startsWith("refuted"))) return "";
+  return ` The reply ${reply.text} scores ≥ ${reply.score}, which reaches its β (${reply.window[1]}), so no other reply need be tried.`;
+}
+
+function outcome(node) {
+  const [alpha, beta] = node.window;
+  const notes = node.notes.length ? `: ${node.notes.join("; ")}` : "";
+  return `${verdict(node)} It had α ${alpha} and β ${beta}${notes}.${whyCut(node)}`;
+}
+
 function story(node, step) {
   if (node === root) return step ? `The search scores ${root.score}. Next steps through it from the start.` : "The search begins.";
-  if (node.kind === "untried") return `${node.text}: ${node.detail}.`;
+  if (node.kind === "untried") return `${node.text}: ${node.detail}.${whyCut(node.parent)}`;
   if (node.kind === "skipped") return `${node.text} is ${node.notes[0]}.`;
-  if (step === node.left) return verdict(node) + (node.notes.length ? ` (${node.notes.join("; ")})` : "");
+  if (step === node.left) return outcome(node);
   const [alpha, beta] = node.window;
   const question = alpha === beta ? " So narrow a window only asks whether the move beats α." : "";
   return `Try ${node.text} (${node.detail}) with α ${alpha} and β ${beta}.${question}`;
@@ -49,8 +62,14 @@ function stepTo(wanted) {
   slider.value = wanted;
   const step = slider.valueAsNumber;
   stageOf = (node) => (step < node.entered ? "future pending" : step < node.left ? "pending" : "");
-  byId("story").textContent = `${step + 1} of ${steps.length}. ${story(steps[step], step)}`;
-  showWindows(steps[step], step);
+}
+
+// A node that was picked, and not stepped to, is described as it ended.
+function describeStep(node) {
+  const isStep = node === steps[slider.value];
+  const step = isStep ? slider.valueAsNumber : node.left;
+  byId("story").textContent = (isStep ? `${step + 1} of ${steps.length}. ` : "") + story(node, step);
+  showWindows(node, step);
 }
 
 if (root.kind === "node" && root.children.length) {
@@ -73,4 +92,6 @@ if (root.kind === "node" && root.children.length) {
   slider.oninput = () => follow(slider.value);
   byId("stepper").hidden = false;
   stepTo(slider.max);
+  describe = describeStep;
+  describe(root);
 }

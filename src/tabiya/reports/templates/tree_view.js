@@ -21,6 +21,7 @@ let shown = [];
 let openLine = [];
 // While the search is stepped through, a node is "future" until it is entered and "pending" until it has a score.
 let stageOf = () => "";
+let describe = () => {};
 
 function lineTo(node) {
   return node ? [...lineTo(node.parent), node] : [];
@@ -102,6 +103,7 @@ function choose(node, showsChildren = false) {
   showPosition(board, node);
   const moves = lineTo(node).slice(1).filter((each) => each.kind !== "untried");
   byId("line").textContent = moves.map((each) => each.text).join(" ");
+  describe(node);
   drawEdges();
 }
 
@@ -139,11 +141,14 @@ const keys = {
   ArrowDown: () => goTo(chosen === root ? (root.children[0] ?? root) : sibling(1)),
   ArrowLeft: () => (isOpen(chosen) ? setOpen(chosen, false) : goTo(chosen.parent ?? root)),
   ArrowRight: () => (isOpen(chosen) ? goTo(chosen.children[0]) : setOpen(chosen, true)),
+  f: () => board.flip(),
 };
 document.onkeydown = (event) => {
-  if (!keys[event.key] || event.altKey || event.ctrlKey || event.metaKey || event.target.matches("input")) return;
+  const action = keys[event.key] ?? keys[event.key.toLowerCase()];
+  const isForSlider = event.target.matches("input") && event.key.startsWith("Arrow");
+  if (!action || isForSlider || event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
-  keys[event.key]();
+  action();
 };
 
 // A touch scrolls by itself. Capturing the pointer keeps a drag from ending in a click on a box.

@@ -5,7 +5,6 @@ import textwrap
 from dataclasses import replace
 from threading import Event
 
-from tabiya.analysis.limit_flags import LimitFlags
 from tabiya.config.loading.loader import load_config
 from tabiya.config.models.ui import MoveNotation
 from tabiya.errors import InputError, TabiyaError
@@ -13,7 +12,7 @@ from tabiya.formats.numbering import numbered_line
 from tabiya.formats.pgn import parse_games
 from tabiya.outputs import Output, kinds
 from tabiya.progress import Progress
-from tabiya.reports.annotation.annotate import STRONGEST_PRESETS, annotate_games, format_for
+from tabiya.reports.annotation.annotate import STRONGEST_PRESETS, AnnotationTask, format_for
 from tabiya.reports.annotation.result import Annotations
 from tabiya.reports.annotation.sources import SourceGame
 from tabiya.terminal import views
@@ -45,7 +44,7 @@ def annotate(controller: Controller, name: str) -> None:
             for task in started:
                 task.label = f"{label}, {progress.done} of {progress.total}"
 
-        return annotate_games(config, LimitFlags(), [source], title, watcher=watch)
+        return AnnotationTask.of_game(config, title, source).run({}, watch)
 
     def show(result: Annotations) -> None:
         controller.tell(Kind.DOCUMENT, _describe(result, controller.notation))

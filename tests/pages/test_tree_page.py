@@ -1,26 +1,15 @@
 import json
-import shutil
 
 import chess
 import pytest
 
 import tabiya
 from tabiya.games import get_game
+from tests.pages.looks import is_in_view, unreadable_texts
 
 NAME = "</script><img src=x onerror=alert(1)> & /*DATA*/"
 ENDING = "7k/5K2/6P1/7p/8/8/8/8 w - - 0 1"
 SAN = {"ioOptions.uiOptions.moveNotation": "SAN"}
-
-
-@pytest.fixture(scope="module")
-def page():
-    api = pytest.importorskip("playwright.sync_api")
-    if not (program := shutil.which("chromium")):
-        pytest.skip("chromium is not installed")
-    with api.sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=program).new_page(offline=True)
-        page.set_default_timeout(120_000)
-        yield page
 
 
 def load(page, config, board, depth, form="html", **options):
@@ -104,6 +93,35 @@ def test_stepping_follows_the_search_while_alpha_and_beta_change(page):
     for text in page.locator(".best .name").all_inner_texts()[1:]:
         board.push_san(text)
     assert [move.uci() for move in board.move_stack] == tree["pv"]
+
+
+def test_a_click_on_a_cutoff_tells_why_it_cut(page):
+    load(page, tabiya.load_config("classic", SAN), chess.Board(ENDING), 3, search=True, untried=True)
+    box = page.locator(".box.cut").first
+    name, window = box.locator(".name").inner_text(), box.locator(".detail").inner_text().split()[:4]
+    box.click()
+    story = page.inner_text("#story")
+    assert story.startswith(f"{name} scores ≤") and "{} {} and {} {}".format(*window) in story
+    assert "so no other reply need be tried" in story
+    assert page.inner_text("#windows tr:last-child").split() == [name, *window[1::2]]
+    assert "by cutoff" in page.locator(".box.untried").first.inner_text()
+
+
+@pytest.mark.parametrize("screen", ["page", "phone"])
+def test_the_next_button_stays_put_and_the_keys_outlive_the_slider(request, screen):
+    page = request.getfixturevalue(screen)
+    load(page, tabiya.load_config("strong"), chess.Board(), 5, search=True)
+    assert unreadable_texts(page) == []
+    place = page.locator("#next").bounding_box()
+    for step in range(1, 13):
+        page.mouse.click(place["x"] + place["width"] / 2, place["y"] + 2)
+        assert page.inner_text("#story").startswith(f"{step} of")
+    assert is_in_view(page.locator("[aria-selected=true] .name"))
+    page.click("#step")
+    step = int(page.input_value("#step"))
+    page.keyboard.press("n")
+    page.keyboard.press("N")
+    assert (int(page.input_value("#step")), page.locator("#next").bounding_box()) == (step + 2, place)
 
 
 def test_the_tree_pans_and_zooms(page):

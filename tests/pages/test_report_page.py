@@ -1,6 +1,4 @@
-"""The page in a real browser, which opens only the local file."""
-
-import shutil
+"""A session's report."""
 
 import pytest
 
@@ -8,47 +6,24 @@ import tabiya
 from tabiya.sessions.batch import StoredBatch
 from tabiya.sessions.store import Session
 from tests.experiments.report.sessions import HOSTILE, make_session
+from tests.experiments.report.test_page import KILLERS, MOBILITY, make_tuning
+from tests.pages.looks import is_in_view, unreadable_texts
 
-OFFLINE = (
-    "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update "
-    "--disable-sync"
-)
 MEN = "men => Object.fromEntries(men.map(man => [man.dataset.square, man.dataset.piece]))"
 
 
-@pytest.fixture(scope="module")
-def browser():
-    api = pytest.importorskip("playwright.sync_api")
-    program = shutil.which("chromium") or shutil.which("chromium-browser") or pytest.skip("chromium is not on PATH")
-    with api.sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=OFFLINE.split())
-
-
-@pytest.fixture
-def visit(browser):
-    page, faults, requests = browser.new_page(), [], []
-    page.set_default_timeout(120_000)
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("console", lambda message: faults.append(message.text))
-    page.on("request", lambda request: requests.append(request.url))
-
-    def open_report(session):
-        tabiya.report(session, session.with_suffix(".html"))
-        page.goto(session.with_suffix(".html").as_uri())
-        return page
-
-    yield open_report
-    page.close()
-    assert (faults, len(requests)) == ([], 1)
+def visit(page, session):
+    tabiya.report(session, session.with_suffix(".html"))
+    page.goto(session.with_suffix(".html").as_uri())
 
 
 @pytest.mark.parametrize("preset", ["classic", "abyss"])
-def test_the_board_steps_through_a_game(tmp_path, visit, preset):
+def test_the_board_steps_through_a_game(tmp_path, page, preset):
     session = make_session(tmp_path / "s.tabiya", preset)
     with Session.read(session) as store:
         batch = StoredBatch(store)
         game, moves = batch.game, list(batch.games())[3].record.uci_moves
-    page = visit(session)
+    visit(page, session)
 
     def shows(plies):
         board = game.board()
@@ -78,14 +53,33 @@ def test_the_board_steps_through_a_game(tmp_path, visit, preset):
     assert first_king_is_below()
     page.click("#flip")
     assert not first_king_is_below()
-    page.set_viewport_size({"width": 390, "height": 800})
-    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    page.keyboard.press("F")
+    assert first_king_is_below()
 
 
-def test_names_stay_text_in_the_page_its_charts_and_its_script(tmp_path, visit):
+def test_a_sweep_is_readable_on_a_phone_and_its_board_stays_with_the_list(tmp_path, phone):
+    sweep, sprt = {MOBILITY: [0.5, 0.1], KILLERS: [1, 2]}, {"elo0": 0, "elo1": 10}
+    visit(phone, make_session(tmp_path / "s.tabiya", sweep=sweep, sweepMode="grid", sprt=sprt))
+    assert unreadable_texts(phone) == []
+    phone.select_option("#game", "5")
+    phone.tap("#moves button >> nth=5")
+    assert is_in_view(phone.locator(".board"))
+    seen = phone.input_value("#game"), phone.text_content("#legend"), phone.text_content("#fen")
+    phone.goto("about:blank")
+    phone.go_back()
+    phone.tap("#end")
+    assert (phone.input_value("#game"), phone.text_content("#legend"), phone.text_content("#fen")) == seen
+
+
+def test_a_tuning_is_readable_on_a_phone(tmp_path, phone):
+    visit(phone, make_tuning(tmp_path / "t.tabiya", [0, 2, 1, 1]))
+    assert unreadable_texts(phone) == []
+
+
+def test_names_stay_text_in_the_page_its_charts_and_its_script(tmp_path, page):
     players = {HOSTILE: {}, "b": {}, "c": {"command": [HOSTILE * 3]}}
     sprt = {"elo0": 0, "elo1": 10}
-    page = visit(make_session(tmp_path / "s.tabiya", name=HOSTILE, players=players, sprt=sprt, forfeit=0))
+    visit(page, make_session(tmp_path / "s.tabiya", name=HOSTILE, players=players, sprt=sprt, forfeit=0))
     assert page.title() == f"{HOSTILE} · Tabiya"
     assert (page.locator("img").count(), page.locator("script").count()) == (0, 2)
     for place in ("h1", "#ratings", "#pairings", "#players", "#game", "#about", "#legend"):

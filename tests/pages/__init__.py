@@ -1,0 +1,1 @@
+"""Pages in a real browser. This is a package so that its tests can share one."""
