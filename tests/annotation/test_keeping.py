@@ -56,6 +56,12 @@ def test_no_line_is_broken_within_a_command():
         assert all(command in output for command in commands)
 
 
+def test_a_comment_keeps_its_paragraphs():
+    output = annotated("1. d4 {First\nthought.\n\n\n  Second.\n\n% Third.} *", depth=1).to_pgn()
+    assert "thought.\n\nSecond. % Third.}" in output
+    assert annotated(output, depth=1).to_pgn() == output
+
+
 def test_the_users_score_after_a_variation_is_not_contradicted():
     game = chess.pgn.read_game(io.StringIO(annotated("1. d4 (1. e4) {[%eval 9.5]} *").to_pgn()))
     assert game.next().eval().white().score() == 950

@@ -7,7 +7,10 @@ from tabiya.config.models.ui import MoveNotation
 from tabiya.formats.numbering import numbered_move
 from tabiya.games import Board, Game
 
+PARAGRAPH_BREAK = "\n"
+"""A word that stands for a blank line in a comment."""
 _WIDTH = 79
+_BLANK_LINE = re.compile(r"\n[ \t]*\n(?=[ \t]*[^\s\[%;])")
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _COMMENT_WORD = re.compile(r"(?:\[%[^\[\]]*\]|[^ ]| (?=[\[%;]))+")
 """Lines are not broken within a command, nor before a sign that would mean something else at a line's start."""
@@ -66,14 +69,20 @@ def move_words(first_ply: int, moves: Sequence[str], annotations: Mapping[int, S
 
 def comment_words(comment: str) -> list[str]:
     """PGN has no way to put a closing brace in a comment, so a comment with one gets round brackets."""
-    plain = " ".join(_CONTROL_CHARACTERS.sub(" ", comment).split())
-    return _COMMENT_WORD.findall(f"{{{plain.translate(_BRACES) if '}' in plain else plain}}}")
+    words, text = list[str](), comment.translate(_BRACES) if "}" in comment else comment
+    paragraphs = (" ".join(_CONTROL_CHARACTERS.sub(" ", each).split()) for each in _BLANK_LINE.split(text))
+    for paragraph in ("{" + "\n".join(filter(None, paragraphs)) + "}").split("\n"):
+        words += [PARAGRAPH_BREAK, *_COMMENT_WORD.findall(paragraph)]
+    return words[1:]
 
 
 def _wrapped(words: Iterable[str]) -> Iterator[str]:
     line = ""
     for word in words:
-        if line and len(line) + 1 + len(word) > _WIDTH:
+        if word == PARAGRAPH_BREAK:
+            yield from (line, "")
+            line = ""
+        elif line and len(line) + 1 + len(word) > _WIDTH:
             yield line
             line = word
         else:

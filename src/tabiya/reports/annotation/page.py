@@ -107,4 +107,4 @@ def _note_text(words: Sequence[str]) -> str:
             return symbol_of(match[0])
         return _COMMAND.sub(lambda command: f"[{_COMMAND_NAMES.get(command[1], command[1])}", match[1])
 
-    return " ".join(_COMMENT_OR_GLYPH.sub(readable, " ".join(words)).split())
+    return _COMMENT_OR_GLYPH.sub(readable, " ".join(words)).strip()
