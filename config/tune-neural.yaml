@@ -1,16 +1,29 @@
-# A network from no data: play games, train on them, let a match accept it, and do that again with the better player.
+# A network from no data, within a quarter of an hour on two cores. A larger budget goes on from there.
 #   tabiya tune tune-neural --output mine.yaml
+#   tabiya tune tune-neural --output mine.yaml --set tuning.neural.budget=100000000
 #   tabiya report tune-neural.tabiya --output training.html
-extends: generate-strong
+extends: strong
 name: tune-neural
+randomSeed: 1
+maximumPlies: 400
+
+searchOptions:
+  softNodes: 300  # For the matches.
+  transpositions: {megabytes: 1}
 
 generation:
-  positions: 2200000
+  positions: 1500000  # In the first round.
+  adjudication:
+    resign: {centipawns: 900}
+    draw: {centipawns: 8, fromMove: 40}
 
 batch:
   adjudication: {resign: true, draw: true}
 
 tuning:
   method: neural
-  loop: {rounds: 2, gateGames: 1800}
-  confirm: {games: 2000}
+  neural:
+    budget: 22000000
+    softNodes: 50
+    softNodesGrowth: 1.1
+  loop: {gateGames: 600}

@@ -6,6 +6,7 @@ import time
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tabiya.config.models.batch import ScoreAdjudication
 from tabiya.config.models.search import MAXIMUM_DEPTH
@@ -13,6 +14,7 @@ from tabiya.engine.core import Core
 from tabiya.engine.engine import Engine
 from tabiya.engine.settings import cells
 from tabiya.games import Board
+from tabiya.kernel.model import SCORE_LIMIT
 from tabiya.kernel.search import control
 from tabiya.kernel.selfplay import records
 from tabiya.kernel.selfplay.records import CERTAIN, FOOTPRINT_MODULUS, Contestant, SelfPlay
@@ -57,6 +59,14 @@ class KernelMove(NamedTuple):
     is_random: bool
 
 
+class ScoredStretch(NamedTuple):
+    codes: list[int]
+    centipawns: NDArray[np.float64]
+    """White's, before each move."""
+    is_random: list[bool]
+    nodes: list[int]
+
+
 class KernelGame:
     """Two repeatable engines, or one that plays both sides. `begin` starts each of their games."""
 
@@ -68,6 +78,7 @@ class KernelGame:
         self._library = white.core.library
         self._memory = Memory(size_of(SelfPlay))
         self._address, self._record = self._memory.address, self._memory.view(SelfPlay)
+        self._plies = cells(self._record.plies)
         self._record.clock = ctypes.cast(_clock, ctypes.c_void_p).value or 0 if timed else 0
         for side, engine in enumerate(self._engines):
             _seat(self._record.contestants[side], engine, _SIDES[side], adjudication)
@@ -131,6 +142,17 @@ class KernelGame:
         if code == control.STALEMATE and self._library.manifest["stalemateLoses"]:
             return _ENDINGS[code]._replace(points=0)
         return _ENDINGS.get(code)
+
+    def play_scored(self) -> ScoredStretch:
+        """As `play`, for one engine on both sides, at a small part of its cost for each move."""
+        record, core = self._record, self._cores[0]
+        self._library.play_stretch(self._address)
+        plies = self._plies[: record.length]
+        centipawns = plies["score"] / core.grain
+        for index in np.flatnonzero(np.abs(plies["score"]) > SCORE_LIMIT):
+            centipawns[index] = core.read_score(int(plies["score"][index]))[0]
+        centipawns[(record.game_ply - record.length + 1) % 2 :: 2] *= -1
+        return ScoredStretch(plies["move"].tolist(), centipawns, plies["is_random"].tolist(), plies["nodes"].tolist())
 
     def play(self) -> list[KernelMove]:
         """The next move or moves: up to the end, a position for the books, or some tens of milliseconds of work."""

@@ -10,7 +10,7 @@ from tabiya.engine.selfplay import Ending, KernelGame
 from tabiya.errors import TabiyaError
 from tabiya.experiments.generation.generator import Generator
 from tabiya.experiments.jobs import GenerationJob
-from tabiya.formats.training.games import NO_MOVE, NO_SCORE, ScoredGame, ScoredGames, whole_score
+from tabiya.formats.training.games import LARGEST_SCORE, NO_MOVE, NO_SCORE, ScoredGame, ScoredGames, whole_score
 from tabiya.games import Board
 from tabiya.players.seating import Seating
 from tabiya.sessions.generation import RESCORED, GeneratedGame
@@ -53,14 +53,16 @@ class KernelGenerator(Generator):
         while (ending := ending or kernel.ending) is None:
             if is_cancelled():
                 return None
-            turn = kernel.turn
-            for move in kernel.play():
-                codes.append(move.code)
-                scores.append(_for_white(move.centipawns, turn))
-                is_random.append(move.is_random)
-                nodes, turn = nodes + move.nodes, not turn
-                if followed is not None and (ending := self._follow_into_tablebases(followed, move.code)):
+            stretch = kernel.play_scored()
+            length = len(stretch.codes)
+            for index, code in enumerate(stretch.codes if followed is not None else ()):
+                if followed is not None and (ending := self._follow_into_tablebases(followed, code)):
+                    length = index + 1
                     break
+            codes += stretch.codes[:length]
+            scores += np.rint(stretch.centipawns[:length].clip(-LARGEST_SCORE, LARGEST_SCORE)).tolist()
+            is_random += stretch.is_random[:length]
+            nodes += sum(stretch.nodes[:length])
         turn = kernel.turn if followed is None else followed.turn
         half_points = round(2 * (ending.points if turn else 1 - ending.points))
         arrays = np.array(codes, np.uint16), np.array(scores, np.int16), np.array(is_random, np.bool_)

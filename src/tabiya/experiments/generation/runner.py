@@ -6,7 +6,7 @@ from operator import add
 from time import monotonic
 from typing import Self
 
-from tabiya.config.loading.loader import config_from_data, dump_config
+from tabiya.config.loading.loader import config_from_data, dump_config, with_overrides
 from tabiya.config.models.root import Config
 from tabiya.config.models.search import DepthByColour
 from tabiya.engine.engine import engine_version
@@ -24,6 +24,8 @@ from tabiya.sessions.store import Session
 _NODES_IN_A_JOB = 2_000_000
 """About a second's work, which is all that a kill can lose on each worker."""
 _MOST_GAMES_IN_A_JOB = 200
+_NODES_FOR_A_MEGABYTE = 1000
+"""For each move. A megabyte then holds the last few dozen searches."""
 _MOST_EMPTY_GAMES = 1000
 _SAVE_SECONDS = 1.0
 _LOG = logging.getLogger(__name__)
@@ -55,11 +57,21 @@ class GenerationPlan:
         if isinstance(depth := search.search_depth, DepthByColour) and None in (depth.white, depth.black):
             raise InputError("searchOptions.searchDepth leaves a colour to a person; give both colours a depth")
         starts = openings.gather(config, config.generation.openings)
-        return cls(config, make_player(config.name or config.program_name or "tabiya", config, files), starts)
+        name = config.name or config.program_name or "tabiya"
+        return cls(config, make_player(name, _with_table_for_a_game(config), files), starts)
 
     def store(self, session: Session, name: str) -> StoredGeneration:
         data, version = dump_config(self.config), engine_version(self.config.game)
         return StoredGeneration.create(session, name, data, self.player, self.openings, version)
+
+
+def _with_table_for_a_game(config: Config) -> Config:
+    """The table is cleared for every game, so it is no larger than a game's searches can use."""
+    search = config.search_options
+    if config.engine or search.transpositions is None or search.node_budget is None:
+        return config
+    megabytes = min(search.transpositions.megabytes, 1 + search.node_budget // _NODES_FOR_A_MEGABYTE)
+    return with_overrides(config, {"searchOptions.transpositions.megabytes": megabytes})
 
 
 def play_generation(
