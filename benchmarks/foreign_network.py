@@ -8,11 +8,13 @@ import sys
 from pathlib import Path
 
 import numpy as np
-from tabiya.engine.learner import BLACK, Learner, Shape, pack_samples
-
-from tabiya import load_config
-from tabiya.analysis.bench import bench
+from tabiya.engine.network.architecture import Architecture
+from tabiya.engine.network.cpu_learner import CpuLearner
 from tabiya.engine.network.files import Network
+from tabiya.engine.network.learner import LearnerState, Optimiser
+from tabiya.engine.network.samples import pack_samples
+from tabiya.engine.network.weights import Weights
+from tabiya.formats.training.men import BLACK
 from tabiya.games import Game, get_game
 
 POSITIONS, STEPS = 256, 20
@@ -24,14 +26,15 @@ def trained(game: Game) -> Network:
     cells[:, :20] = rng.integers(1, king, (POSITIONS, 20)) + BLACK * rng.integers(0, 2, (POSITIONS, 20))
     cells[:, :2] = king, BLACK + king
     sides, targets = rng.random(POSITIONS) < 0.5, rng.random(POSITIONS, np.float32)
-    samples = pack_samples(game, rng.permuted(cells, axis=1), sides, targets, np.zeros_like(targets), True)
-    learner = Learner(game, Shape(32, 4, True), samples, 200, shards=1)
-    learner.randomise(rng)
-    for step in range(STEPS):
-        learner.pass_over(np.arange(POSITIONS, dtype=np.int32), learn=True)
-        learner.step(step + 1, 0.004, 0.1)
-    print(hashlib.sha256(learner.parameters).hexdigest())
-    return learner.quantised()
+    samples = pack_samples(rng.permuted(cells, axis=1), sides, targets, np.zeros_like(targets))
+    architecture = Architecture(game.name, 32, 4, mirrored=True)
+    learner = CpuLearner(architecture, Optimiser(POSITIONS, 200, weight_decay=0.1))
+    learner.restore(LearnerState.of(Weights.initial(architecture, rng)))
+    for _ in range(STEPS):
+        learner.train(samples, [0.004])
+    parameters = learner.state().arrays[0]
+    print(hashlib.sha256(parameters).hexdigest())
+    return Weights(architecture, parameters).quantised()
 
 
 if __name__ == "__main__":

@@ -20,11 +20,20 @@ ROUNDS = 3
 
 
 def speed(session: Path, options: argparse.Namespace) -> None:
-    config = tabiya.load_config("generate-strong")
+    config = tabiya.load_config("generate-strong", {"searchOptions.softNodes": 100})
     for _ in range(ROUNDS):
         before = tabiya.bench(config)
-        flags = "--session", session, "--fresh", "--workers", 1, "--verbosity", "Silent"
-        usage = measure("generate", "generate-strong", "--positions", round(80_000 * options.scale), *flags)
+        flags = (
+            "--session",
+            session,
+            "--fresh",
+            "--workers",
+            1,
+            "--verbosity",
+            "Silent",
+            "--set=searchOptions.softNodes=100",
+        )
+        usage = measure("generate", "generate-strong", "--positions", round(250_000 * options.scale), *flags)
         made, after = tabiya.status(session), tabiya.bench(config)
         own, bench = made.nodes / usage.seconds, (before.nodes + after.nodes) / (before.seconds + after.seconds)
         print(

@@ -1,110 +1,118 @@
 """Networks: what `tune-neural` gains and costs, and the speed of play and of training.
 
-    python benchmarks/neural.py [tune] [speed] [training] [memory] [--keep FOLDER]
+    python benchmarks/neural.py [tune] [speed] [training] [memory] [--release PYTHON] [--keep FOLDER]
 
-`tune` and `memory` take minutes. Run all but `memory` on a quiet machine.
+`speed` and `training` run beside another release, whose interpreter is PYTHON. Run all but `memory` on a quiet machine.
 """
 
 import argparse
 import resource
 import statistics
+import subprocess
+import sys
 import tempfile
 import time
-from collections.abc import Iterator
-from dataclasses import replace
-from itertools import cycle
 from pathlib import Path
+from typing import Any
 
-import numpy as np
 from runner import measure
-from tabiya.tuning.data.scored import read_scored
 
 import tabiya
-from tabiya.engine.network.files import Network
-from tabiya.engine.resources import Resources
-from tabiya.formats.training.games import ScoredGames
-from tabiya.games import get_game
-from tabiya.tuning.neural.samples import Samples, gather_samples
-from tabiya.tuning.neural.training import Training
 
-WIDTH = 128
-CHESS = get_game("chess")
+ROUNDS = 5
+MEMORY_POSITIONS = 300_000_000
 
 
-def tune(folder: Path) -> None:
+def tune(folder: Path, _: str) -> None:
     output, session = folder / "tuned.yaml", folder / "tune-neural.tabiya"
     usage = measure("tune", "tune-neural", "--output", output, "--session", session)
     print(f"tune-neural: {usage.seconds:.0f} s, {usage.cpu_seconds:.0f} CPU s; {output.read_text().splitlines()[1]}")
     players = {"network": {"extends": str(output)}, "strong": {}}
-    batch = {"games": 600, "players": players, "adjudication": {"resign": True, "draw": True}}
+    batch = {"games": 1000, "players": players, "adjudication": {"resign": True, "draw": True}}
     keys = {"randomSeed": 1, "maximumPlies": 400, "searchOptions.nodes": 2000, "batch": batch}
     [score] = tabiya.run(tabiya.load_config("strong", keys), folder / "at-2000-nodes.tabiya").pairings
     print(f"at 2,000 nodes: +{score.wins} ={score.draws} -{score.losses}, {score.estimate.describe()}")
 
 
-def _samples(folder: Path, positions: int, **neural: object) -> tuple[tabiya.Config, Samples]:
-    """The same 200,000 positions over and over, since playing so many would take hours."""
-    config = tabiya.load_config("generate-strong", {"tuning.neural": {"width": WIDTH} | neural})
-    tabiya.generate(config, session := folder / "games.tabiya", positions=200_000)
-    groups, kept = list(read_scored(session, CHESS, config.tuning.labels)), [0]
-
-    def repeated() -> Iterator[ScoredGames]:
-        for group in cycle(groups):
-            if kept[-1] >= positions:
-                return
-            yield group
-
-    return config, gather_samples(config, Resources(), repeated(), True, 1, lambda progress: kept.append(progress.done))
+def _games(folder: Path) -> Path:
+    config = tabiya.load_config("generate-strong", {"searchOptions.softNodes": 1})
+    tabiya.generate(config, session := folder / "games.tabiya", positions=600_000)
+    tabiya.export(session, data := folder / "games.vf", format="viriformat")
+    return data
 
 
-def _train(config: tabiya.Config, samples: Samples) -> tuple[Network, float]:
-    training, began = Training(CHESS, samples, config.tuning.neural, 1, None), time.perf_counter()
-    training.run(0, None, lambda _: None, lambda _: None)
-    return training.learner.quantised(), time.perf_counter() - began
+def playing_rate(network: str) -> float:
+    names = tabiya.dump_config(tabiya.load_config("neural"))["evaluationOptions"]["criteriaWeights"]
+    keys = {"criteriaWeights": dict.fromkeys(names, 0) | {"network": 1}, "network": {"filePath": network}}
+    result = tabiya.bench(tabiya.load_config("neural", {"evaluationOptions": keys}))
+    return result.nodes / result.seconds
 
 
-def training(folder: Path) -> None:
-    config, samples = _samples(folder, 3_000_000, epochs=3)
-    print(f"training at {WIDTH} wide: {3 * len(samples.training) / _train(config, samples)[1]:,.0f} positions a second")
+def training_rate(data: str) -> float:
+    """From the first report of progress to the last."""
+    neural = {"positions": 0, "width": 256, "buckets": 4, "batchSize": 8192, "epochs": 12}
+    tuning = {"method": "neural", "data": [data], "neural": neural, "loop": {"gateGames": 2}, "confirm": None}
+    reports = []
+
+    def note(progress: Any) -> None:
+        if progress.stage == "Training":
+            reports.append((time.perf_counter(), progress.done))
+
+    config = tabiya.load_config("generate-strong", {"tuning": tuning, "maximumPlies": 20})
+    with tempfile.TemporaryDirectory() as folder:
+        tabiya.tune(config, session=Path(folder, "training.tabiya"), watcher=note)
+    (began, first), *_, (ended, last) = reports
+    return (last - first) / (ended - began)
 
 
-def memory(folder: Path) -> None:
-    config, samples = _samples(folder, 100_000_000, epochs=1)
-    _train(config, samples)
+def _compare(title: str, function: str, argument: Path, release: str) -> None:
+    code = f"import neural, sys; print(neural.{function}(sys.argv[1]))"
+
+    def rate(python: str) -> float:
+        return float(subprocess.check_output([python, "-c", code, argument.absolute()], cwd=Path(__file__).parent))
+
+    runs = [(rate(sys.executable), rate(release or sys.exit("give --release"))) for _ in range(ROUNDS)]
+    ratios, ours = [ours / theirs for ours, theirs in runs], statistics.median(ours for ours, _ in runs)
+    spread = f"{statistics.median(ratios):.2f} times the other release ({min(ratios):.2f} to {max(ratios):.2f})"
+    print(f"{title}: {ours / 1e6:.2f} million a second, {spread}", flush=True)
+
+
+def speed(_: Path, release: str) -> None:
+    _compare("nodes at 1,024 wide", "playing_rate", Path(__file__).parents[1] / "networks" / "wide.network", release)
+
+
+def training(folder: Path, release: str) -> None:
+    _compare("training positions at 256 wide", "training_rate", _games(folder), release)
+
+
+def memory(folder: Path, _: str) -> None:
+    """The same positions are stored over and over, since playing so many would take hours."""
+    from tabiya.tuning.neural.stores import DiskStore
+
+    add = DiskStore.add
+
+    def add_many_times(store: DiskStore, samples: object) -> None:
+        for _ in range(MEMORY_POSITIONS // 300_000):
+            add(store, samples)
+
+    DiskStore.add = add_many_times
+    tuning = {"data": [str(_games(folder))], "loop.gateGames": 2, "confirm": None}
+    tuning |= {"method": "neural", "neural": {"positions": 0, "width": 16, "epochs": 1}}
+    result = tabiya.tune(tabiya.load_config("generate-strong", {"tuning": tuning}), session=folder / "memory.tabiya")
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
-    print(f"reading {len(samples.packed):,} quiet positions and training on them: peak {peak:.2f} GB")
-
-
-def speed(folder: Path) -> None:
-    """Trained networks, since random weights would grow another kind of tree."""
-    strong = tabiya.load_config("strong")
-    weights = dict.fromkeys(strong.evaluation_options.criteria_weights.model_dump(), 0)
-    config, added = _samples(folder, 100_000, epochs=30)
-    alone = replace(added, packed=added.packed.copy())
-    alone.packed["base"] = 0
-    players = {}
-    for name, samples, others in (("alone", alone, weights), ("added", added, {})):
-        keys = {"criteriaWeights": others | {"network": 1}, "network": {"filePath": str(folder / name)}}
-        players[name] = tabiya.with_overrides(
-            strong, {"evaluationOptions": keys | ({"endGameScaling": None} if others else {})}
-        )
-        network = replace(_train(config, samples)[0], base=players[name].evaluation_options.network_base)
-        (folder / name).write_bytes(network.to_bytes())
-    runs = [[tabiya.bench(each) for each in (strong, *players.values())] for _ in range(7)]
-    rates = np.array([[run.nodes / run.seconds for run in row] for row in runs])
-    for name, ratios in zip(players, (rates[:, 1:] / rates[:, :1]).T, strict=True):
-        print(f"{WIDTH} wide, {name}: {statistics.median(ratios):.2f}x strong ({min(ratios):.2f} to {max(ratios):.2f})")
+    print(f"training on {result.steps[0].notes['positions']:,} quiet positions: peak {peak:.2f} GB")
 
 
 def main() -> None:
     parts = {part.__name__: part for part in (tune, speed, training, memory)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="+", choices=parts)
+    parser.add_argument("--release", metavar="PYTHON")
     parser.add_argument("--keep", metavar="FOLDER", type=Path, help="keep the sessions here, and go on with them")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         for name in options.parts:
-            parts[name](options.keep or Path(folder))
+            parts[name](options.keep or Path(folder), options.release)
 
 
 if __name__ == "__main__":

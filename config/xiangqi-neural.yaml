@@ -1,4 +1,4 @@
-# Tabiya's best at xiangqi: xiangqi, with a network that make-xiangqi-neural-2.yaml trained, and a search to suit it.
+# Tabiya's best at xiangqi: xiangqi, with a network added to its criteria, and a search to suit it.
 extends: xiangqi
 name: xiangqi-neural
 

@@ -200,6 +200,13 @@ def test_eval_shows_what_each_man_is_worth(tmp_path, capsys, game):
     assert f"R{round(worth[rules.square_name(0)]):+}" in capsys.readouterr().out
 
 
+def test_eval_explains_a_network_that_plays_alone_in_the_words_of_the_hand_written_criteria(capsys):
+    assert main(["eval", "neural", "--fen", "4k3/pp6/8/8/8/8/PP6/2B1KB2 w - - 0 1"]) == 0
+    rows = capsys.readouterr().out.partition("the criteria of strong see\n")[2].splitlines()
+    assert rows[0].split()[0] == "material"
+    assert any(row.startswith("bishopPair") and row.endswith("The two bishops.") for row in rows)
+
+
 def test_a_criterion_of_your_own_may_still_be_called_network(tmp_path):
     (tmp_path / "own.py").write_text("def network(position, side):\n    return 7 * side\n")
     config = tabiya.load_config("classic", {"evaluationOptions.customCriteria.network.filePath": "own.py"})

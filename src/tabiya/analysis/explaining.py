@@ -4,10 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 
 from tabiya.analysis.wording import fraction_text, game_over_text, line_text, score_text, speed_text, table
+from tabiya.config.loading.loader import load_config
 from tabiya.config.models.root import Config
 from tabiya.engine.engine import Engine
 from tabiya.engine.results import MATE_CENTIPAWNS, Evaluation, Line, SearchResult
 from tabiya.games import Board, Game, Move, Outcome, game_for
+
+_LEAST_SHARE = 1
+"""Centipawns."""
 
 
 def _verdict(outcome: Outcome | None) -> dict[str, object]:
@@ -37,6 +41,29 @@ def evaluation_lines(config: Config, board: Board, evaluation: Evaluation) -> li
     if evaluation.scaling != 1:
         lines.append(f"The shares include an end-game scaling of {fraction_text(config, evaluation.scaling)}.")
     return lines
+
+
+def hand_written_shares(config: Config, board: Board) -> dict[str, float]:
+    """A network that plays alone has no criteria to show. These are the hand-written preset's, the largest first."""
+    options = config.evaluation_options
+    if not options.active_network or options.network_base:
+        return {}
+    preset = load_config(game_for(config).default_preset, {"variant": config.variant.value})
+    shares = Engine(preset).evaluate(board).criteria
+    ordered = sorted(shares, key=lambda name: -abs(shares[name].centipawns))
+    return {name: shares[name].centipawns for name in ordered if abs(shares[name].centipawns) >= _LEAST_SHARE}
+
+
+def hand_written_lines(config: Config, shares: Mapping[str, float]) -> list[str]:
+    if not shares:
+        return []
+    meanings = {
+        field.alias: field.description
+        for field in type(config.evaluation_options.criteria_weights).model_fields.values()
+    }
+    rows = [[name, score_text(share, None), meanings[name] or ""] for name, share in shares.items()]
+    heading = f"The network gives no reasons. This is what the criteria of {game_for(config).default_preset} see"
+    return ["", heading, *table(rows, "<><")]
 
 
 def worth_json(game: Game, worth: Mapping[int, float]) -> dict[str, object]:

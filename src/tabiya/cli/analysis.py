@@ -37,12 +37,13 @@ def evaluate(
 
     engine = Engine(loaded)
     evaluation, worth = engine.evaluate(board), engine.network_worth(board)
+    shares = explaining.hand_written_shares(loaded, board)
     if as_json:
-        common.print_json(explaining.evaluation_json(evaluation) | explaining.worth_json(engine.game, worth))
+        details = explaining.worth_json(engine.game, worth) | ({"handWritten": shares} if shares else {})
+        common.print_json(explaining.evaluation_json(evaluation) | details)
     else:
-        _print(
-            explaining.evaluation_lines(loaded, board, evaluation) + explaining.worth_lines(engine.game, board, worth)
-        )
+        lines = explaining.evaluation_lines(loaded, board, evaluation) + explaining.hand_written_lines(loaded, shares)
+        _print(lines + explaining.worth_lines(engine.game, board, worth))
 
 
 def analyse(
