@@ -8,6 +8,9 @@ import sys
 from pathlib import Path
 
 import numpy as np
+
+from tabiya import load_config
+from tabiya.analysis.bench import bench
 from tabiya.engine.network.architecture import Architecture
 from tabiya.engine.network.cpu_learner import CpuLearner
 from tabiya.engine.network.files import Network
