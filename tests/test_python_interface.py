@@ -116,10 +116,10 @@ def test_export_gives_what_the_command_prints(capsysbinary):
     released("chess-batch")
     for form in ("pgn", "csv", "viriformat"):
         assert main(["export", PATH, "--format", form]) == 0
-        tabiya.export(PATH, "out", format=form)
+        tabiya.export(PATH, form, format=form)
         returned = tabiya.export(PATH, format=form)
-        assert Path("out").read_bytes() == capsysbinary.readouterr().out
-        assert Path("out").read_bytes() == (returned if form == "viriformat" else returned.encode())
+        assert Path(form).read_bytes() == capsysbinary.readouterr().out
+        assert Path(form).read_bytes() == (returned if form == "viriformat" else returned.encode())
 
 
 def test_epd_gives_mates_as_the_standard_does():

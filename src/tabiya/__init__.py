@@ -71,6 +71,7 @@ if TYPE_CHECKING:
     from tabiya.engine.limits import Limits, TimeBudget
     from tabiya.engine.perft import perft
     from tabiya.engine.results import SearchResult
+    from tabiya.experiments.backup import backup
     from tabiya.experiments.batches import resume, run
     from tabiya.experiments.generation.commands import generate
     from tabiya.experiments.generation.summary import GenerationSummary
@@ -91,7 +92,6 @@ if TYPE_CHECKING:
     from tabiya.reports.games import SessionGame, read_games
     from tabiya.reports.tables import table
     from tabiya.reports.trees import tree
-    from tabiya.sessions.backup import backup
     from tabiya.tuning.tune import tune
 else:
     # Each name is imported on first use, so that `import tabiya` loads no library.
@@ -111,7 +111,7 @@ else:
         "Verification": "experiments.verification.findings",
         "analyse": "analysis.analyse",
         "annotate": "reports.annotation.annotate",
-        "backup": "sessions.backup",
+        "backup": "experiments.backup",
         "bench": "analysis.bench",
         "book_moves": "books.commands",
         "check_book": "books.commands",

@@ -1,7 +1,10 @@
 """The errors that reach the user as a message, without a traceback."""
 
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+
+from tabiya.command_lines import join_command
 
 
 class TabiyaError(Exception):
@@ -26,6 +29,16 @@ def argument(name: str, *, switch: bool = False) -> str:
     if is_in_command():
         return _spellings[-1](name)
     return f"{name}=True" if switch else name
+
+
+def command(name: str, path: object, **options: object) -> str:
+    """How a message suggests a command on a file, quoted so that it can be pasted: or the same call in Python."""
+    if not is_in_command():
+        arguments = [repr(str(path)), *(f"{key}={value!r}" for key, value in options.items())]
+        return f"`tabiya.{name}({', '.join(arguments)})`"
+    flags = [word for key, value in options.items() for word in (argument(key), str(value))]
+    file = os.path.join(".", str(path)) if str(path).startswith("-") else str(path)
+    return f"`tabiya {name} {join_command([file, *flags])}`"
 
 
 @contextmanager

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from tabiya import InputError, dump_config, load_config, with_overrides
+from tabiya.config.loading.hints import how_to_scale
 from tabiya.config.loading.loader import config_from_data, load_with_settings
 
 TABLES = {piece: [0.5] * 32 for piece in ("pawn", "knight", "bishop", "rook", "queen", "king")}
@@ -140,9 +141,10 @@ def test_every_mistake_is_told_at_once_with_file_line_key_and_what_is_allowed(wr
     )
     assert {line.strip() for line in message.splitlines()[1:]} == {
         "base.yaml:2: searchOptions.algorithm: off is not allowed; expected minimax, alphaBeta or principalVariation",
-        "my.yaml:2: nodes: unknown key here; did you mean searchOptions.nodes or tuning.texel.teacher.nodes?",
+        "my.yaml:2: nodes: unknown key here; did you mean searchOptions.nodes?",
         "my.yaml:4: searchOptions.nulMove: unknown key; did you mean nullMove?",
-        "my.yaml:6: evaluationOptions.rankValues.pawn: 3 is not allowed; expected a number from 0 to 1",
+        "my.yaml:6: evaluationOptions.rankValues.pawn: 3 is not allowed; expected a number from 0 to 1; "
+        + how_to_scale({}),
         "my.yaml:9: ioOptions.pgnOptions.0.databaseFilePath: this key is required; expected a path",
         f'overrides: randomSeed: "x" is not allowed; expected a whole number from 0 to {2**63 - 1:,} or null',
     }

@@ -1,6 +1,7 @@
 import pytest
 
 from tabiya import InputError, load_config
+from tabiya.experiments import workload
 from tabiya.experiments.changes import differences
 from tabiya.experiments.design import draw_up
 from tests.experiments.helpers import small_config
@@ -96,3 +97,22 @@ def test_each_ablation_of_strong_changes_just_its_key():
 def test_designs_that_cannot_be_played_are_refused(batch, keys, message):
     with pytest.raises(InputError, match=message):
         draw_up(small_config(batch, **keys))
+
+
+@pytest.mark.parametrize(
+    ("keys", "workers"),
+    [
+        ({"searchOptions": {"nodes": 9, "threads": 4}}, None),
+        ({"searchOptions": {"timeControl": "1+0", "threads": 4}}, 3),
+        (
+            {
+                "searchOptions": {"timeControl": "1+0"},
+                "engine": {"command": "a", "ponder": True, "options": {"Threads": 3}},
+            },
+            2,
+        ),
+    ],
+)
+def test_on_a_clock_every_thread_has_a_processor_by_default(monkeypatch, keys, workers):
+    monkeypatch.setattr(workload, "processor_count", lambda: 12)
+    assert workload.default_workers(small_config({}, **keys), None) == workers

@@ -69,7 +69,7 @@ def test_moves_scores_depths_and_nodes_are_recorded(protocol):
         (
             "xboard",
             {"searchOptions": {"timeControl": "1/90:2/30+1:60"}},
-            ["level 1 1:30 0", "level 2 0:30 1", "level 0 1 0", "result 1/2-1/2 {repetition}"],
+            ["level 1 1:30 0", "level 2 2 1", "level 0 3:02 0", "result 1/2-1/2 {repetition}"],
         ),
         (
             "xboard",
@@ -207,6 +207,23 @@ def test_every_form_of_answer_is_read_and_standard_error_is_not(protocol, answer
     _, [record] = play(scripted(SHUFFLE, protocol, quirks=quirks), maximumPlies=3)
     assert record.uci_moves == ["g1f3", "g8f6", "f3g1"]
     assert record.moves[0][1:5] == expected
+
+
+def test_a_level_within_a_period_gives_the_moves_that_are_left_of_it():
+    Path("o.pgn").write_text("1. Nf3 Nf6 2. Nc3 Nc6 3. a3 a6 *")
+    moves = "- - - - - - b2b3 b7b6 g2g3 g7g6 h2h3 h7h6"
+    keys = {"searchOptions": {"timeControl": "2/600:3/60"}, "maximumPlies": 11}
+    play(scripted(moves, "xboard", log="log"), scripted(moves), batch={"openings": {"file": "o.pgn"}}, **keys)
+    told = [line.split()[1] for line in heard() if line.startswith(("level", "usermove a7", "usermove g7"))]
+    assert told[-5:] == ["2", "a7a6", "2", "g7g6", "3"]
+
+
+def test_a_log_holds_no_escapes_and_replaces_no_other():
+    Path("s.logs").mkdir()
+    Path("s.logs/main-pairing-1-game-1.log").write_text("earlier")
+    play(scripted("crash", quirks={"stderr": "\x1b]0;title\x07"}), scripted("crash"))
+    assert Path("s.logs/main-pairing-1-game-1.log").read_text() == "earlier"
+    assert "! \\x1b]0;title\\x07" in Path("s.logs/main-pairing-1-game-1-2.log").read_text()
 
 
 def test_the_openings_moves_count_towards_the_period_as_an_xboard_program_counts_them():

@@ -40,25 +40,19 @@ def test_the_program_in_its_directory_plays_and_every_output_says_so(command, ca
     digest = hashlib.sha256(path.read_bytes()).hexdigest()
     summary = tabiya.run(match(command, options={"hash": 8}))
     expected = {"player": "new", "name": "Scripted 1", "path": str(path), "sha256": digest, "options": {"Hash": "8"}}
-    assert summary.to_json()["programs"][0].items() >= expected.items()
+    assert summary.to_json(paths=True)["programs"][0].items() >= expected.items()
     assert summary.programs.warnings == []
-    pgn = export("m.tabiya")
+    pgn = export("m.tabiya", paths=True)
     assert f'[WhiteProgramPath "{path}"]\n[WhiteProgramSha256 "{digest}"]\n[WhiteProgramOptions "Hash=8"]' in pgn
-    line = f"new: Scripted 1, {path} (SHA-256 {digest[:12]}), Hash=8"
+    line = f"new: Scripted 1, sleep (SHA-256 {digest[:12]}), Hash=8"
     tabiya.report("m.tabiya", "m.html")
     assert line in Path("m.html").read_text(encoding="utf-8")
     assert run(capsys, "status", "m.tabiya")[1].replace("\n", "").count("SHA-256") == 2
 
 
-def test_copies_of_one_program_and_a_changed_program_are_warned_of(caplog):
+def test_copies_of_one_program_are_warned_of():
     build("new"), build("old")
     assert "new and old are the same program, with the same options and limits" in tabiya.run(match()).warnings
-    path = build("new", "rebuilt")
-    tabiya.run("m.yaml")
-    assert f"{path} has changed since it played" in caplog.text
-    summary = tabiya.resume("m.tabiya", games=4, trust=True)
-    assert "the program of new has changed: it was" in caplog.text
-    assert summary.programs.warnings == ["the program of new changed after 2 games, so the results mix its versions"]
 
 
 def test_an_option_set_to_its_default_makes_no_other_player():

@@ -74,12 +74,10 @@ def test_stored_moves_that_the_engine_would_not_repeat_are_kept(monkeypatch, cap
     interrupt(monkeypatch, small_config({}), "s.tabiya", 1)
     with closing(sqlite3.connect("s.tabiya")) as database, database:
         database.execute("UPDATE unfinished SET moves = ?", [json.dumps([["h2h4", 0, None, 1, 21, 0.1, "", []]])])
-        database.execute("UPDATE records SET json = '\"old\"' WHERE name LIKE '%engineVersion'")
     use_pool(monkeypatch)
     tabiya.resume("s.tabiya")
     assert stored_games("s.tabiya")[0].record.uci_moves[0] == "h2h4"
     assert "no longer repeats its search at ply 1" in caplog.text
-    assert "another version of the engine" in caplog.text
 
 
 @pytest.mark.parametrize(("automatic", "games_begun"), [(True, 1), (False, 0)])

@@ -97,7 +97,7 @@ def test_another_commands_session_is_never_taken(path, fresh):
 
 
 def test_resuming_another_commands_session_names_that_command(path):
-    with pytest.raises(InputError, match="to go on with it, repeat the `tabiya run` command"):
+    with pytest.raises(InputError, match=r"resume.* goes on with it"):
         Session.write(path, "tune", create=False)
 
 

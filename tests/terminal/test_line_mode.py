@@ -49,7 +49,7 @@ def test_moves_are_read_in_any_notation_and_written_in_the_configured_one(play):
         (":set notation WXF", "moveNotation"),
         (":open 7", "there is no game 7"),
         (":open nothing.pgn", "nothing.pgn: there is no such file"),
-        (":export tiny.yaml", "only to a .pgn file"),
+        (":export tiny.yaml", "would replace a configuration"),
         (":pgn 1. e4 e5 2. Ke3", "Ke3"),
         (":next", "not the engine's"),
         (":rollBack", "no move to take back"),

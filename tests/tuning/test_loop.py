@@ -75,7 +75,7 @@ def test_what_fools_the_gate_but_loses_the_closing_match_is_not_written(tune, tm
     result = tune([[WORTHLESS]], SOUND, confirm={}, rounds=1)
     assert result.steps[0].accepted
     assert result.confirmation.games == 40
-    assert load_config(tmp_path / "out.yaml") == result.config == result.start
+    assert (load_config(tmp_path / "out.yaml"), result.config) == (result.player, result.start)
     assert "# No gain was found, so the starting values are kept" in (tmp_path / "out.yaml").read_text()
 
 

@@ -101,10 +101,16 @@ def test_a_tuning_writes_a_configuration_and_openbenchs_result(monkeypatch):
         ({"listed": "Margin, int, 5, 0, 9, 1"}, "list.txt, line 1: expected name, int or float"),
         ({"listed": "\nMargin, int, 50, 0, 9, 1, 1"}, "line 2: .* from the minimum to the maximum"),
         ({"listed": "Margin, int, 5, 0, inf, 1, 1"}, "line 1: maximum is 'inf', not a number"),
-        ({"listed": LIST + LIST}, "line 4: .* listed twice"),
+        ({"listed": LIST + "margin, int, 5, 0, 9, 1, 1"}, "line 4: .* listed twice"),
     ],
 )
 def test_mistakes_are_refused_before_a_session_is_made(keys, message):
     with pytest.raises(tabiya.InputError, match=message):
         tabiya.tune(config_of(**keys), None, "t.tabiya")
     assert not Path("t.tabiya").exists()
+
+
+def test_a_list_may_hold_a_value_still_as_openbench_allows():
+    listed = "Margin, int, 30, 10, 90, 0, 0.002\nHash, int, 2, 2, 2, 1, 0.002\n" * 2
+    result = tabiya.tune(config_of(listed, schedule="openBench", iterations=2), None, "t.tabiya")
+    assert result.config.engine.options == {"Margin": 30, "Hash": 2}

@@ -38,6 +38,13 @@ SchedulerOption = Annotated[
 TrustOption = Annotated[
     bool, typer.Option("--trust", help="Run the programs and Python code that the session names, without asking.")
 ]
+AcceptChangesOption = Annotated[
+    bool,
+    typer.Option("--accept-changes", help="Go on although a program, Syzygy tables or the release has changed."),
+]
+PathsOption = Annotated[
+    bool, typer.Option("--paths", help="Include outside programs' paths, arguments and the text of their options.")
+]
 BatchOption = Annotated[
     str | None, typer.Option("--batch", metavar="NAME", help="One of a tuning session's batches; by default the last.")
 ]
@@ -66,6 +73,7 @@ def run(
     scheduler: SchedulerOption = None,
     fresh: FreshOption = False,
     trust: TrustOption = False,
+    accept_changes: AcceptChangesOption = False,
     settings: common.SetOption = None,
     seed: common.SeedOption = None,
     verbosity: common.VerbosityOption = None,
@@ -81,7 +89,14 @@ def run(
     path = session_path(config, loaded, session)
     with watching(path) as watcher:
         summary = batches.run(
-            loaded, path, workers=workers, scheduler=scheduler, fresh=fresh, trust=consent(trust), watcher=watcher
+            loaded,
+            path,
+            workers=workers,
+            scheduler=scheduler,
+            fresh=fresh,
+            trust=consent(trust),
+            accept_changes=accept_changes,
+            watcher=watcher,
         )
     print_summary(summary, as_json)
     common.say(f"The games are in {path}.")
@@ -111,6 +126,7 @@ def resume(
         int | None, typer.Option("--positions", metavar="N", help="Extend generated games to N positions in all.")
     ] = None,
     trust: TrustOption = False,
+    accept_changes: AcceptChangesOption = False,
     as_json: common.JsonOption = False,
 ) -> None:
     """Go on with a batch or a generation, or extend it, from its session file alone."""
@@ -128,16 +144,19 @@ def resume(
             workers=workers,
             scheduler=scheduler,
             trust=consent(trust),
+            accept_changes=accept_changes,
             watcher=watcher,
         )
     print_summary(summary, as_json)
 
 
-def status(session: SessionArgument, batch: BatchOption = None, as_json: common.JsonOption = False) -> None:
+def status(
+    session: SessionArgument, batch: BatchOption = None, as_json: common.JsonOption = False, paths: PathsOption = False
+) -> None:
     """Show a session's scores so far, also while it runs."""
     from tabiya.experiments import tally
 
-    print_summary(tally.status(session, batch), as_json)
+    print_summary(tally.status(session, batch), as_json, paths)
 
 
 def export(
@@ -162,6 +181,7 @@ def export(
     provenance: Annotated[
         bool, typer.Option("--provenance", help="For pgn: add tags with the release, engine signature and seed.")
     ] = False,
+    paths: PathsOption = False,
     batch: BatchOption = None,
 ) -> None:
     """Print a session's finished games, in schedule order."""
@@ -178,6 +198,7 @@ def export(
         encoding=encoding,
         quiet_only=quiet_only,
         provenance=provenance,
+        paths=paths,
         watcher=ignore,  # A bar would tangle with the games on a terminal, or with a pager.
     )
 
@@ -192,16 +213,16 @@ def _ask(lines: Sequence[str]) -> bool:
     return sys.stdin.readline().strip().lower() in ("y", "yes")
 
 
-def print_summary(summary: "Summary | GenerationSummary", as_json: bool) -> None:
+def print_summary(summary: "Summary | GenerationSummary", as_json: bool, paths: bool = False) -> None:
     from tabiya.cli.scoreboard import scoreboard
     from tabiya.experiments.summary import Summary
 
     if as_json:
-        common.print_json(summary.to_json())
+        common.print_json(summary.to_json(paths))
     elif isinstance(summary, Summary):
-        common.console().print(scoreboard(summary))
+        common.console().print(scoreboard(summary, paths))
     else:
-        print(common.printable(summary.describe()))
+        print(common.printable(summary.describe(paths)))
     for warning in summary.warnings if isinstance(summary, Summary) else ():
         common.warn(warning)
 

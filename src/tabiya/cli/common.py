@@ -47,7 +47,7 @@ _MOVE_NUMBER = re.compile(r"^\d+\.+")
 
 
 def load(
-    config: str,
+    config: "str | Config",
     settings: Sequence[str] | None = None,
     seed: int | None = None,
     verbosity: str | None = None,
@@ -55,12 +55,17 @@ def load(
 ) -> "Config":
     """CONFIG with the shared options applied. ``overrides`` holds key paths that a command's own flags set."""
     from tabiya.config.loading.loader import load_with_settings
+    from tabiya.config.loading.reader import NotAConfiguration
 
     flags = {"randomSeed": ("--seed", seed), "ioOptions.uiOptions.verbosity": ("--verbosity", verbosity)}
     flags |= {key: ("the command line", value) for key, value in (overrides or {}).items()}
-    loaded = load_with_settings(
-        config, settings or (), {key: flag for key, flag in flags.items() if flag[1] is not None}
-    )
+    given = {key: flag for key, flag in flags.items() if flag[1] is not None}
+    try:
+        loaded = load_with_settings(config, settings or (), given)
+    except NotAConfiguration as error:
+        from tabiya.sessions.store import how_to_go_on, kind_of
+
+        raise InputError(f"{error}; {how_to_go_on(error.path, kind_of(error.path))}") from None
     _LOG.setLevel(_LOG_LEVELS[loaded.io_options.ui_options.verbosity])
     return loaded
 

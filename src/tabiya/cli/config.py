@@ -9,7 +9,7 @@ import typer
 from tabiya.cli import common
 from tabiya.cli.common import ConfigArgument, JsonOption, SeedOption, SetOption, VerbosityOption
 from tabiya.errors import InputError
-from tabiya.files import shipped_folder, write_atomically
+from tabiya.files import shipped_folder
 
 _WRITTEN_FILES = ("ioOptions.persistence", "ioOptions.learning")
 
@@ -44,13 +44,21 @@ def check(
     """List every mistake in a configuration, with its file, line and key, and warn of files that are missing."""
     from tabiya.config.loading.players import resolve_player
     from tabiya.config.models.paths import named_files
+    from tabiya.experiments.design import draw_up, refuse_pointless
     from tabiya.games import game_for
+    from tabiya.tuning.checks import refuse_inert_parameters
 
     loaded = common.load(config, settings, seed, verbosity)
     try:
         game_for(loaded).board(loaded.batch.openings.fen)
     except InputError as error:
         raise InputError(f"{config}: batch.openings.fen: {error}") from None
+    try:
+        if loaded.batch.players or loaded.batch.sweep or loaded.batch.ablation:
+            refuse_pointless(loaded, draw_up(loaded))
+        refuse_inert_parameters(loaded)
+    except InputError as error:
+        raise InputError(f"{config}: {error}") from None
     players = (resolve_player(loaded, name) for name in loaded.batch.players)
     for key, path in dict.fromkeys(named for each in (loaded, *players) for named in named_files(each)):
         if not key.startswith(_WRITTEN_FILES) and not os.path.exists(path):
@@ -117,18 +125,17 @@ def import_xml(
     """Convert BishBosh's XML to YAML, and name whatever does not carry over."""
     from tabiya.config.bishbosh.convert import import_config
     from tabiya.config.loading.writer import to_yaml
+    from tabiya.outputs import Output, kinds
 
-    if output is not None and output.is_file():
+    target = output and Output(output, kinds.CONFIGURATION, [file])
+    if target and target.replaces_something:
         raise InputError(f"{output} exists already; remove it, or name another file")
     conversion = import_config(file, release)
     heading = f"Converted from {file.name}, in BishBosh's {conversion.release} format."
     text = to_yaml(conversion.data, "\n".join([heading, *conversion.notes]))
     for note in conversion.notes:
         common.warn(note)
-    if output is None:
+    if target:
+        target.write(text)
+    else:
         print(text, end="")
-        return
-    try:
-        write_atomically(output, text)
-    except OSError as error:
-        raise InputError(f"{output}: cannot be written: {error.strerror}") from None

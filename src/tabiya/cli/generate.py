@@ -17,6 +17,7 @@ def generate(
     scheduler: batch.SchedulerOption = None,
     fresh: batch.FreshOption = False,
     trust: batch.TrustOption = False,
+    accept_changes: batch.AcceptChangesOption = False,
     settings: common.SetOption = None,
     seed: common.SeedOption = None,
     verbosity: common.VerbosityOption = None,
@@ -36,6 +37,7 @@ def generate(
             scheduler=scheduler,
             fresh=fresh,
             trust=batch.consent(trust),
+            accept_changes=accept_changes,
             watcher=watcher,
         )
     batch.print_summary(summary, as_json)

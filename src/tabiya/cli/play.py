@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tabiya.cli import common
+from tabiya.cli import batch, common
 from tabiya.errors import InputError
 
 if TYPE_CHECKING:
@@ -17,7 +17,10 @@ if TYPE_CHECKING:
 def play(
     config: Annotated[
         str | None,
-        typer.Argument(metavar="[CONFIG]", help="A YAML file, or the name of a preset. The default is strong."),
+        typer.Argument(
+            metavar="[CONFIG]",
+            help="A YAML file, a preset or a session. The default is the session's own opponent, else strong.",
+        ),
     ] = None,
     fen: common.FenOption = None,
     moves: common.MovesOption = None,
@@ -40,6 +43,7 @@ def play(
     plain: Annotated[
         bool, typer.Option("--plain", help="Read and write lines, as happens when input is not a terminal.")
     ] = False,
+    trust: batch.TrustOption = False,
     settings: common.SetOption = None,
     seed: common.SeedOption = None,
     verbosity: common.VerbosityOption = None,
@@ -47,17 +51,29 @@ def play(
     """Play in the terminal. The game is saved at each move, and the next start resumes it."""
     if number and (fen or moves):
         raise InputError("--open names a stored game, so it cannot go with --fen or --moves")
+    from tabiya.config.loading.sources import preset_names
+    from tabiya.sessions.store import is_session
+
+    if config and not session and config not in preset_names() and is_session(Path(config)):
+        config, session = None, config
+    own = None
+    if session and not config and is_session(Path(session)):
+        from tabiya.terminal.opponents import own_opponent
+
+        own = own_opponent(Path(session), number, batch.consent(trust))
     config, implied = (config, []) if config else _preset_for(session)
     settings = [*(settings or ()), f"searchOptions.level={level}"] if level else settings
-    loaded = common.load(config, [*implied, *(settings or ())], seed, verbosity)
+    loaded = common.load(own or config, [*implied, *(settings or ())], seed, verbosity)
     if level:
         loaded.require_own_engine("--level")
     position = None if fen is None and moves is None else common.position(loaded, fen, moves)
     path = Path(session or loaded.io_options.persistence.file_path or f"{Path(config).stem}.tabiya")
     from tabiya.terminal.startup import open_controller
 
-    unflagged = _without_flags(config) if settings else None
-    with open_controller(loaded, path, position, number, named=bool(session), without_flags=unflagged) as controller:
+    unflagged = own or (_without_flags(config) if settings else None)
+    with open_controller(
+        loaded, path, position, number, named=bool(session), without_flags=unflagged, is_restored=bool(own)
+    ) as controller:
         if plain or not _has_full_screen():
             from tabiya.terminal.line_mode import LineMode
 

@@ -28,7 +28,7 @@ _REDRAW_SECONDS = 0.5
 _FIRST_LINE_SECONDS, _LONGEST_SILENCE = 2, 60
 
 
-def scoreboard(summary: Summary) -> RenderableType:
+def scoreboard(summary: Summary, paths: bool = False) -> RenderableType:
     parts: list[RenderableType] = [_text(summary.heading)]
     parts += ["", _scores(summary.pairings), *map(_text, _remarks(summary.pairings))]
     if any(pairing.games for pairing in summary.pairings):
@@ -41,7 +41,7 @@ def scoreboard(summary: Summary) -> RenderableType:
             _text("Endings: " + ", ".join(f"{reason} {count:,}" for reason, count in summary.endings.items())),
         ]
     if summary.programs.lines:
-        parts += ["", *map(_text, summary.programs.lines)]
+        parts += ["", *map(_text, summary.programs.lines_with_paths if paths else summary.programs.lines)]
     return Group(*parts)
 
 

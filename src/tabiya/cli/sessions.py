@@ -40,7 +40,7 @@ def backup(
     replace: Annotated[bool, typer.Option("--replace", help="Replace FILE if it is a session.")] = False,
 ) -> None:
     """Copy a session whole, also while it runs."""
-    from tabiya.sessions.backup import backup
+    from tabiya.experiments.backup import backup
 
     backup(session, file, replace=replace)
     common.say(f"The copy is in {file}.")

@@ -29,6 +29,7 @@ def tune(
         bool, typer.Option("--replace", help="Let the result replace another configuration, and its network.")
     ] = False,
     trust: batch.TrustOption = False,
+    accept_changes: batch.AcceptChangesOption = False,
     settings: common.SetOption = None,
     seed: common.SeedOption = None,
     verbosity: common.VerbosityOption = None,
@@ -52,6 +53,7 @@ def tune(
             fresh=fresh,
             replace=replace,
             trust=batch.consent(trust),
+            accept_changes=accept_changes,
             watcher=watcher,
         )
     if as_json:

@@ -6,17 +6,20 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any
 
+from tabiya.config.loading.loader import config_from_data
 from tabiya.config.models.batch import MOST_GAMES
 from tabiya.config.models.root import Config
 from tabiya.errors import InputError, argument
 from tabiya.experiments.changes import refuse_changes
 from tabiya.experiments.consent import Consent, require_consent
-from tabiya.experiments.copies import refuse_changed_files
+from tabiya.experiments.copies import refuse_changed_files, refuse_old_results
 from tabiya.experiments.generation.commands import resume_generation
+from tabiya.experiments.integrity import require_whole
 from tabiya.experiments.plan import Plan, locate
 from tabiya.experiments.pools import open_pool
 from tabiya.experiments.runner import Runner, Watcher
 from tabiya.experiments.summary import Summary
+from tabiya.experiments.workload import default_workers
 from tabiya.progress import shows_progress
 from tabiya.sessions.batch import MAIN, StoredBatch, batch_names
 from tabiya.sessions.generation import GENERATE
@@ -34,6 +37,7 @@ def run(
     scheduler: str | None = None,
     fresh: bool = False,
     trust: Consent = False,
+    accept_changes: bool = False,
     watcher: Watcher | None = None,
 ) -> Summary:
     """Play the batch of a configuration, a file or a preset, or go on with it if its session exists.
@@ -43,6 +47,7 @@ def run(
     config, path = locate(config, session)
     _point_to_other_commands(config)
     with ExitStack() as stack:
+        workers = default_workers(config, scheduler) if workers is None else workers
         pool = stack.enter_context(open_pool(config.game, workers, scheduler))
         # A mistake in the files that it names must neither leave a session behind nor cost the old one.
         plan = Plan.of(config, pool) if fresh or not holds_data(path) else None
@@ -54,10 +59,12 @@ def run(
                 store, batch.config_data, config, ("generation", "tuning") + ("batch.games",) * was_extended_so
             )
             refuse_changed_files(batch, config)
+            if batch.is_finished() and not accept_changes:
+                refuse_old_results(batch)
             _prepare_to_go_on(batch, trust, config)
         else:
             batch = (plan or Plan.of(config, pool)).store(store, MAIN)
-        return Runner(batch, pool, config).play(watcher)
+        return Runner(batch, pool, config, accept_changes).play(watcher)
 
 
 def _point_to_other_commands(config: Config) -> None:
@@ -80,6 +87,7 @@ def resume(
     workers: int | None = None,
     scheduler: str | None = None,
     trust: Consent = False,
+    accept_changes: bool = False,
     watcher: Callable[[Any], None] | None = None,
 ) -> Any:
     """Go on from the session file alone, and return the summary that `run` or `generate` would.
@@ -89,7 +97,7 @@ def resume(
     if kind_of(session) == GENERATE:
         if games is not None:
             raise InputError(f"{session}: these are training games; {argument('positions')} extends them")
-        return resume_generation(session, positions, workers, scheduler, trust, watcher)
+        return resume_generation(session, positions, workers, scheduler, trust, accept_changes, watcher)
     if positions is not None:
         raise InputError(f"{session}: this is a batch; {argument('games')} extends it")
     with Session.write(session, "run", create=False) as store:
@@ -102,13 +110,17 @@ def resume(
                 )
             batch.set_games_per_pairing(games)
         _prepare_to_go_on(batch, trust, None)
+        if workers is None:
+            with store.decoding():
+                workers = default_workers(config_from_data(batch.config_data), scheduler)
         with open_pool(batch.game.name, workers, scheduler) as pool:
-            return Runner(batch, pool).play(watcher)
+            return Runner(batch, pool, None, accept_changes).play(watcher)
 
 
 def _prepare_to_go_on(batch: StoredBatch, trust: Consent, config: Config | None) -> None:
     if batch.is_finished():
         _LOG.info("%s is finished; nothing is left to play.", batch.session.path)
     else:
+        require_whole(batch.session)
         require_consent(batch, trust, config)
         _LOG.info("Going on with %s.", batch.session.path)

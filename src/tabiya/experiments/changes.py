@@ -7,8 +7,9 @@ from typing import Any
 
 from tabiya.config.loading.loader import config_from_data, dump_config
 from tabiya.config.models.root import Config
-from tabiya.errors import InputError, argument, is_in_command
-from tabiya.sessions.store import Session
+from tabiya.errors import InputError, command
+from tabiya.sessions.batch import StoredBatch
+from tabiya.sessions.store import Session, how_to_start_again
 
 _NO_BEARING_ON_GAMES = ("name", "play", "batch.affinity", "ioOptions.uiOptions", "ioOptions.persistence")
 _MOST_KEYS_SHOWN = 20
@@ -60,20 +61,17 @@ def _moved_along(session: Session, before: object, after: object) -> bool:
 
 
 def _refusal(session: Session, changed: list[tuple[str, Any, Any]]) -> str:
+    games = StoredBatch(session).games_per_pairing if session.kind == "run" else None
     lines = [f"{session.path}: this session began with another configuration:"]
     lines += [f"  {path}: was {brief(old)}, is now {brief(new)}" for path, old, new in changed[:_MOST_KEYS_SHOWN]]
     if len(changed) > _MOST_KEYS_SHOWN:
         lines.append(f"  and {len(changed) - _MOST_KEYS_SHOWN} more keys")
-    if [path for path, *_ in changed] == ["batch.games"]:
-        games = changed[0][2]
-        call = f"tabiya.resume({str(session.path)!r}, games={games})"
-        command = f"tabiya resume {session.path} {argument('games')} {games}"
-        lines.append(f"To extend it, use `{command if is_in_command() else call}`.")
+    if [path for path, *_ in changed] == ["batch.games"] and changed[0][2] > (games or 0):
+        lines.append(f"To extend it, use {command('resume', session.path, games=changed[0][2])}.")
     elif session.kind != "tune":
-        lines.append(f"To go on as it began, use `tabiya resume {session.path}`.")
-    lines.append(
-        f"Use {argument('session')} to name another file, or {argument('fresh', switch=True)} to replace this one."
-    )
+        length = f", to its {games:,} games a pairing" if games else ""
+        lines.append(f"To go on as it began{length}, use {command('resume', session.path)}.")
+    lines.append(how_to_start_again(session.kind))
     return "\n".join(lines)
 
 

@@ -2,6 +2,8 @@
 
 import json
 from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
 
 from tabiya.command_lines import join_command
 from tabiya.config.models.engine import OutsideEngine
@@ -20,21 +22,33 @@ def require_consent(batch: StoredSeries, consent: Consent, own: Config | None = 
     """What the user's ``own`` configuration would run anyway needs no consent."""
     if consent is True:
         return
-    entrants = draw_up(own).entrants if own else {}
+    entrants = [each.config for each in draw_up(own).entrants.values()] if own else []
+    own_code = cache(lambda: list(map(_code_on_disk, entrants)))
     lines = []
     with batch.session.decoding():
         for name, player in batch.players.items():
-            entrant = entrants.get(name)
             if player.program is not None:
                 program = OutsideEngine.model_validate_json(player.program)
-                if entrant is None or entrant.config.engine != program:
+                if all(each.engine != program for each in entrants):
                     lines.append(f"{name} starts the program: {_spell_out(program)}")
-            elif (code := _code(batch, player)) and (entrant is None or code != _code_on_disk(entrant.config)):
+            elif (code := _code(batch, player)) and code not in own_code():
                 lines += [f"{name} runs the Python code of its {each}:\n{text}" for each, text in code.items()]
-    if lines and not (callable(consent) and consent(lines)):
+    ask_for_consent(batch.session.path, lines, consent)
+
+
+def what_would_run(config: Config) -> list[str]:
+    """For a player whose code is on disk."""
+    if config.engine:
+        return [f"the opponent starts the program: {_spell_out(config.engine)}"]
+    code = Resources.gather_criteria(config).code
+    return [f"the opponent runs the Python code of its {each}:\n{text}" for each, text in code.items()]
+
+
+def ask_for_consent(session: Path, lines: Sequence[str], consent: Consent) -> None:
+    if lines and consent is not True and not (callable(consent) and consent(lines)):
         listing = "".join(f"\n  {line}" for line in lines) if consent is False else ""
         raise InputError(
-            f"{batch.session.path}: going on would run what the session names, and needs your consent.{listing}\n"
+            f"{session}: going on would run what the session names, and needs your consent.{listing}\n"
             f"If you trust the session's author, add {argument('trust', switch=True)}."
         )
 
@@ -54,6 +68,6 @@ def _code(batch: StoredSeries, player: Player) -> dict[str, str]:
 
 def _code_on_disk(config: Config) -> dict[str, str] | None:
     try:
-        return Resources.gather(config).code
+        return Resources.gather_criteria(config).code
     except InputError:
         return None

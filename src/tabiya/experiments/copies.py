@@ -8,14 +8,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tabiya.books.book import Book
-from tabiya.config.loading.loader import config_from_data
+from tabiya.config.loading.loader import config_from_data, with_overrides
 from tabiya.config.models.paths import named_files, shipped_file
 from tabiya.config.models.root import Config
 from tabiya.engine.resources import Resources
-from tabiya.errors import InputError, argument
+from tabiya.errors import InputError, argument, command
 from tabiya.experiments import openings
 from tabiya.experiments.design import draw_up
 from tabiya.experiments.opening_file import same_openings
+from tabiya.experiments.programs import changed_program_files
 from tabiya.experiments.syzygy import gather_tables
 from tabiya.sessions.batch import StoredBatch
 from tabiya.sessions.records import Player
@@ -62,8 +63,19 @@ def refuse_changed_files(series: StoredSeries, config: Config) -> None:
         path = series.session.path
         raise InputError(
             f"{path}: {', '.join(changed)} {'has' if len(changed) == 1 else 'have'} changed since this session began.\n"
-            f"To go on with the session's own copies, use `tabiya resume {path}`.\n"
+            f"To go on with the session's own copies, use {command('resume', path)}.\n"
             f"To start afresh, use {argument('session')} to name another file, "
+            f"or {argument('fresh', switch=True)} to replace this one."
+        )
+
+
+def refuse_old_results(series: StoredSeries) -> None:
+    """Those of a finished series would be taken for the new program's."""
+    if changed := changed_program_files(series):
+        path = series.session.path
+        raise InputError(
+            f"{path}: {', '.join(changed)} has changed since it played these games, which {command('status', path)} "
+            f"shows.\nTo play the new program, use {argument('session')} to name another file, "
             f"or {argument('fresh', switch=True)} to replace this one."
         )
 
@@ -106,6 +118,9 @@ def _comparisons(series: StoredSeries, config: Config) -> Iterator[_Comparison]:
         folders = tuple(path for named, path in paths.items() if named.startswith(SYZYGY_KEY))
         yield _Comparison(tables, lambda: gather_tables(folders, series.game).blobs, partial(_table_path, folders))
     entrants = {name: each.config for name, each in draw_up(config).entrants.items()} if is_batch else {}
+    if isinstance(series, StoredBatch):  # Earlier releases gave some variants other names.
+        renamed = (each for each in series.pairings() if each.first not in entrants)
+        entrants |= {each.first: with_overrides(config, each.varied) for each in renamed}
     # A sweep's players mostly share their files. A player that meets itself may have been renamed.
     owners = {}
     for name, player in series.players.items():

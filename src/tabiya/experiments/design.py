@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations, product
 from types import NoneType
@@ -12,14 +12,18 @@ from tabiya.config.loading.loader import with_overrides
 from tabiya.config.loading.players import resolve_player
 from tabiya.config.models.base import Section
 from tabiya.config.models.batch import Design, SweepMode
+from tabiya.config.models.engine import OPTIONS
 from tabiya.config.models.root import Config
 from tabiya.config.models.search import LIMITS
 from tabiya.config.models.time_control import TimeMode
 from tabiya.errors import InputError
+from tabiya.experiments.inert import inert_keys, refuse_inert_differences, why_inert
 from tabiya.sessions.records import Pairing
+from tabiya.sharing import file_name, is_absolute, shareable
 
 BASE = "base"
 MOST_VARIANTS = 1000
+_NOT_ABLATED = (*LIMITS, "minimumHammingDistance")
 
 
 @dataclass(frozen=True)
@@ -47,6 +51,17 @@ def draw_up(config: Config) -> Field:
         drawn.pairings.append(Pairing(name, name))
     _check(config, drawn)
     return drawn
+
+
+def refuse_pointless(config: Config, drawn: Field) -> None:
+    """For a new batch: a swept key, or all that parts a match's two players, must be able to change a game."""
+    configs = {name: entrant.config for name, entrant in drawn.entrants.items()}
+    for key in config.batch.sweep:
+        variants = (configs[pairing.first] for pairing in drawn.pairings if key in pairing.varied)
+        refuse_inert_differences("batch.sweep", config, variants, key)
+    if len(configs) == len(config.batch.players) == 2:
+        first, second = configs.values()
+        refuse_inert_differences("batch.players", first, [second])
 
 
 def _add_variants(config: Config, drawn: Field) -> None:
@@ -96,7 +111,24 @@ def _swept(config: Config) -> list[tuple[str, Mapping[str, Any]]]:
     else:
         changes = [{key: value} for key, values in sweep.items() for value in values]
     labels = _labels(list(sweep))
-    return [(", ".join(f"{labels[key]}={_spell(value)}" for key, value in each.items()), each) for each in changes]
+    names = {key: name_values(key, values) for key, values in sweep.items()}
+    return [
+        (", ".join(f"{labels[key]}={names[key][sweep[key].index(value)]}" for key, value in each.items()), each)
+        for each in changes
+    ]
+
+
+def name_values(key: str, values: Sequence[Any]) -> list[str]:
+    """A player's name is shared with its games, so it has no folder and no argument. A number tells such apart."""
+
+    def name(value: Any) -> str:
+        if isinstance(value, str) and key.startswith(OPTIONS):
+            return file_name(value) if is_absolute(value) else value
+        return _spell(shareable(value, key))
+
+    names = list(map(name, values))
+    alike = {each for each, value in zip(names, values, strict=True) if values[names.index(each)] != value}
+    return [f"{each} #{place}" if each in alike else each for place, each in enumerate(names, 1)]
 
 
 def _ablated(config: Config) -> list[tuple[str, Mapping[str, Any]]]:
@@ -105,8 +137,8 @@ def _ablated(config: Config) -> list[tuple[str, Mapping[str, Any]]]:
     config.require_own_engine("batch.ablation")
     switches = dict(_criteria(config)) | dict(_techniques(config.search_options, "searchOptions"))
     switches |= {f"searchOptions.customRules.{name}": None for name in config.search_options.active_custom_rules}
-    for key in _without_effect(config):
-        switches = {path: off for path, off in switches.items() if not f"{path}.".startswith(f"searchOptions.{key}.")}
+    inert = inert_keys(config) | {f"searchOptions.{key}": "it is no technique" for key in _NOT_ABLATED}
+    switches = {path: off for path, off in switches.items() if not why_inert(path, inert)}
     if not switches:
         raise InputError("batch.ablation: this configuration has nothing to switch off")
     labels = _labels([path.removesuffix(".weight") for path in switches])
@@ -133,18 +165,6 @@ def _techniques(section: Section, prefix: str) -> Iterator[tuple[str, Any]]:
             yield path, None
         elif isinstance(value, Section):
             yield from _techniques(value, path)
-
-
-def _without_effect(config: Config) -> Iterator[str]:
-    """Limits, and search keys whose ablation could only repeat the base's games."""
-    search, io = config.search_options, config.io_options
-    yield from (*LIMITS, "usePondering", "minimumHammingDistance")
-    if search.time_control is None:
-        yield "timeManagement"
-    if search.time_control is not None or search.node_budget is not None:
-        yield "iterativeDeepening"
-    if not io.pgn_options:
-        yield from ("standardOpeningOptions", "sortOnStandardOpeningMoveFrequency")
 
 
 def _labels(paths: list[str]) -> dict[str, str]:

@@ -1,10 +1,13 @@
 """What outside programs heard and said in the games that one of them forfeited, in a folder beside the session."""
 
+import os
+from itertools import count
 from pathlib import Path
 
 from tabiya.experiments.jobs import FailedGame
 from tabiya.files import write_atomically
 from tabiya.sessions.records import GameRecord
+from tabiya.text import printable
 
 _MOST_LOGS = 100
 
@@ -18,10 +21,15 @@ class FailureLogs:
         if not isinstance(record, FailedGame) or self._written == _MOST_LOGS:
             return ""
         self._written += 1
-        path = self._folder / Path(f"{name}.log").name
+        text = printable(f"{heading} ({record.detail})\n\n{record.log}")  # So that `cat` cannot drive a terminal.
         try:
             self._folder.mkdir(exist_ok=True)
-            write_atomically(path, f"{heading} ({record.detail})\n\n{record.log}")
+            write_atomically(path := self._free_path(Path(name).name), text)
         except OSError as error:
             return f"; its log cannot be written in {self._folder}: {error.strerror}"
         return f"; see {path}"
+
+    def _free_path(self, name: str) -> Path:
+        """An earlier session of the same name may have left its own logs."""
+        paths = (self._folder / f"{name}{f'-{number}' * (number > 1)}.log" for number in count(1))
+        return next(path for path in paths if not os.path.lexists(path))

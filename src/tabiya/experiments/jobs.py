@@ -63,6 +63,9 @@ class Job:
     def bundles(self) -> tuple[Bundle, ...]:
         return self.white.files, self.black.files, self.rules.tables
 
+    def with_players(self, exchange: Callable[[Player], Player]) -> Self:
+        return replace(self, white=exchange(self.white), black=exchange(self.black))
+
     def with_bundles(self, exchange: Callable[[Bundle], Bundle]) -> Self:
         """Bundles can be large, so pools send each once, and jobs travel with only their digests."""
         return replace(
@@ -90,6 +93,9 @@ class GenerationJob:
     @property
     def bundles(self) -> tuple[Bundle, ...]:
         return (self.player.files,)
+
+    def with_players(self, exchange: Callable[[Player], Player]) -> Self:
+        return replace(self, player=exchange(self.player))
 
     def with_bundles(self, exchange: Callable[[Bundle], Bundle]) -> Self:
         return replace(self, player=replace(self.player, files=exchange(self.player.files)))

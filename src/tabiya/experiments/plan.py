@@ -14,7 +14,7 @@ from tabiya.config.models.root import Config
 from tabiya.engine.engine import engine_version
 from tabiya.engine.resources import Resources
 from tabiya.experiments import openings
-from tabiya.experiments.design import Entrant, draw_up
+from tabiya.experiments.design import Entrant, draw_up, refuse_pointless
 from tabiya.experiments.jobs import NO_FILES, make_player
 from tabiya.experiments.pools import Pool
 from tabiya.experiments.syzygy import gather_tables
@@ -53,6 +53,7 @@ class Plan:
     @classmethod
     def of(cls, config: Config, pool: Pool) -> Self:
         field, game, syzygy = draw_up(config), game_for(config), config.batch.adjudication.syzygy
+        refuse_pointless(config, field)
         opening_files = openings.gather(config)
         tables = NO_FILES if syzygy is None else gather_tables(syzygy, game)
         players = _gather_players(field.entrants)

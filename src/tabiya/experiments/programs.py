@@ -1,41 +1,57 @@
-"""Which outside programs played a series of games: the session's record, and how it is shown."""
+"""Who played a series of games: which outside programs, and which build of Tabiya with which tables."""
 
 import json
 import logging
 import os
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, NamedTuple, Self
 
 from tabiya.config.models.search import LIMITS
-from tabiya.players.identity import Identity, checksum
+from tabiya.players.identity import Identity, TableSet, checksum
 from tabiya.sessions.records import Player
 from tabiya.sessions.store import Session
 from tabiya.sessions.training import StoredSeries
 
-if TYPE_CHECKING:
-    from tabiya.experiments.pools import Pool
-
 _PREFIX = "programs/"
-_LONGEST_TAG = 255
 _LOG = logging.getLogger(__name__)
 
 
 class Version(NamedTuple):
+    """Of an outside program."""
+
     identity: Identity
     games_before: int
+    """In the order in which games finished."""
+
+
+class Build(NamedTuple):
+    """Tabiya itself, as a player and as the referee."""
+
+    release: str
+    signature: str
+    tables: dict[str, TableSet] | None
+    """By who uses them. None where an earlier release did not record them."""
+    games_before: int = 0
+    changes: tuple[str, ...] = ()
+    """Why its games are another player's than those before. Empty if it plays those games again."""
+
+    def __str__(self) -> str:
+        return f"Tabiya {self.release}, engine {self.signature or 'unknown'}"
 
 
 @dataclass(frozen=True)
 class Programs:
     versions: dict[str, list[Version]] = field(default_factory=dict)
-    """By player, the oldest first. There are several where a program changed between two runs."""
+    """By player, the oldest first. There are several where the user accepted a change."""
     twins: list[list[str]] = field(default_factory=list)
     """Groups of players that are the same in all but name."""
+    builds: list[Build] = field(default_factory=list)
+    """The oldest first."""
 
     @classmethod
     def of(cls, series: StoredSeries) -> Self:
-        return cls.read(series.session, series.name)
+        return cls.read(series.session, series.name).begun_by(series.session.release, series.engine_version)
 
     @classmethod
     def read(cls, session: Session, series: str) -> Self:
@@ -45,10 +61,31 @@ class Programs:
                 name: [Version(Identity(**identity), int(games)) for identity, games in stored]
                 for name, stored in record["versions"].items()
             }
-            return cls(versions, record["twins"])
+            return cls(versions, record["twins"], [_read_build(*each) for each in record.get("builds", ())])
+
+    def begun_by(self, release: str, signature: str) -> Self:
+        """For a series that has no record of its builds."""
+        return self if self.builds else replace(self, builds=[Build(release, signature, None)])
+
+    def store(self, session: Session, series: str) -> None:
+        versions = {name: [(asdict(each), games) for each, games in all_] for name, all_ in self.versions.items()}
+        session.put(_PREFIX + series, {"versions": versions, "twins": self.twins, "builds": self.builds})
+
+    def shareable(self) -> Self:
+        """Without the programs' folders and arguments."""
+        versions = {
+            name: [Version(identity.shareable(), games) for identity, games in all_]
+            for name, all_ in self.versions.items()
+        }
+        return replace(self, versions=versions)
 
     @property
     def lines(self) -> list[str]:
+        """Fit for sharing."""
+        return self.shareable().lines_with_paths
+
+    @property
+    def lines_with_paths(self) -> list[str]:
         return [
             f"{name}: {'; then '.join(str(each.identity) for each in all_)}" for name, all_ in self.versions.items()
         ]
@@ -60,55 +97,54 @@ class Programs:
             for name, versions in self.versions.items()
             for version in versions[1:]
         ]
-        return [*map(_twins_text, self.twins), *changes]
-
-    def pgn_tags(self, side: str, player: str) -> dict[str, str]:
-        """``side`` begins the tags' names. Where the program changed, they list its versions."""
-        values = [
-            (each.name, each.path, " ".join(each.checksums), each.options_text)
-            for each, _ in self.versions.get(player, ())
+        changes += [
+            f"the results mix two players, since after {build.games_before:,} games {change}"
+            for build in self.builds
+            for change in build.changes
         ]
-        texts = ("; ".join(dict.fromkeys(column))[:_LONGEST_TAG] for column in zip(*values, strict=True))
-        tags = zip(("", "Path", "Sha256", "Options"), texts, strict=False)
-        return {f"{side}Program{name}": text for name, text in tags if text}
+        return [*map(twins_text, self.twins), *changes]
 
-    def to_json(self) -> list[dict[str, Any]]:
-        return [
+    def to_json(self, paths: bool = False) -> dict[str, Any]:
+        programs = [
             {"player": name, **asdict(identity), "gamesBefore": games}
-            for name, versions in self.versions.items()
+            for name, versions in (self if paths else self.shareable()).versions.items()
             for identity, games in versions
         ]
+        builds = [
+            {
+                "release": each.release,
+                "engineSignature": each.signature,
+                "tables": {user: tables.digest for user, tables in (each.tables or {}).items()},
+                "gamesBefore": each.games_before,
+                "changes": list(each.changes),
+            }
+            for each in self.builds
+        ]
+        return {"programs": programs, "builds": builds}
 
 
-def note_programs(session: Session, series: str, players: Mapping[str, Player], pool: "Pool", games: int) -> None:
-    """Find out and store what is about to play, after so many games, and warn if that is a surprise."""
-    identities = pool.try_players([player for player in players.values() if player.program is not None])
-    if not identities:
-        return
-    versions, alike = Programs.read(session, series).versions, dict[str, list[str]]()
+def _read_build(release: str, signature: str, tables: Any, games_before: int, changes: list[str]) -> Build:
+    sets = tables and {user: TableSet(dict(stamps)) for user, (stamps,) in tables.items()}
+    return Build(str(release), str(signature), sets, int(games_before), tuple(changes))
+
+
+def find_twins(players: Mapping[str, Player], identities: Mapping[str, Identity]) -> list[list[str]]:
+    alike: dict[str, list[str]] = {}
     for name, identity in identities.items():
-        known = versions.setdefault(name, [])
-        if known and known[-1].identity.checksums != identity.checksums:
-            _LOG.warning("the program of %s has changed: it was %s, and is now %s", name, known[-1].identity, identity)
-        if known and known[-1].games_before == games:
-            known.pop()  # It finished no game.
-        if not known or known[-1].identity.checksums != identity.checksums:
-            known.append(Version(identity, games))
         alike.setdefault(identity.likeness + _conditions(players[name]), []).append(name)
-    twins = [names for names in alike.values() if len(names) > 1]
-    for names in twins:
-        _LOG.warning("%s", _twins_text(names), extra={"topic": _twins_text(names)})
-    stored = {name: [(asdict(identity), before) for identity, before in each] for name, each in versions.items()}
-    session.put(_PREFIX + series, {"versions": stored, "twins": twins})
+    return [names for names in alike.values() if len(names) > 1]
 
 
 def warn_of_changed_files(series: StoredSeries) -> None:
     """For a finished series, whose results could be taken for those of a new build. Nothing is started."""
+    for path in changed_program_files(series):
+        _LOG.warning("%s has changed since it played: these results are those of the old program", path)
+
+
+def changed_program_files(series: StoredSeries) -> list[str]:
     latest = (versions[-1].identity for versions in Programs.of(series).versions.values())
     files = {path: digest for each in latest for path, digest in ({each.path: each.sha256} | each.files).items()}
-    for path, digest in files.items():
-        if os.path.isfile(path) and checksum(path) != digest:
-            _LOG.warning("%s has changed since it played: these results are those of the old program", path)
+    return [path for path, digest in files.items() if os.path.isfile(path) and checksum(path) != digest]
 
 
 def _conditions(player: Player) -> str:
@@ -116,5 +152,5 @@ def _conditions(player: Player) -> str:
     return json.dumps([*map(search.get, LIMITS), *map(program.get, ("protocol", "ponder", "restart", "startLines"))])
 
 
-def _twins_text(names: list[str]) -> str:
+def twins_text(names: list[str]) -> str:
     return f"{' and '.join(names)} are the same program, with the same options and limits"

@@ -1,6 +1,5 @@
 """Plays the games that a stored batch lacks."""
 
-import json
 import logging
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -9,14 +8,15 @@ from time import monotonic
 from tabiya.config.loading.loader import config_from_data
 from tabiya.config.models.root import Config
 from tabiya.config.models.ui import Verbosity
-from tabiya.engine.engine import engine_version
 from tabiya.errors import TabiyaError
+from tabiya.experiments.admission import admit_to_series
+from tabiya.experiments.copies import settings_of
 from tabiya.experiments.failure_logs import FailureLogs
 from tabiya.experiments.jobs import Finished, Job, Moved, Rules
 from tabiya.experiments.openings import OpeningSchedule, OpeningSource, is_strict
 from tabiya.experiments.plan import Plan
 from tabiya.experiments.pools import Pool
-from tabiya.experiments.programs import note_programs, warn_of_changed_files
+from tabiya.experiments.programs import warn_of_changed_files
 from tabiya.experiments.summary import Summary
 from tabiya.experiments.tally import Tally
 from tabiya.games import game_for
@@ -38,10 +38,12 @@ def play_batch(session: Session, name: str, config: Config, pool: Pool, watcher:
 
 
 class Runner:
-    def __init__(self, batch: StoredBatch, pool: Pool, given: Config | None = None) -> None:
+    def __init__(
+        self, batch: StoredBatch, pool: Pool, given: Config | None = None, accept_changes: bool = False
+    ) -> None:
         """``given`` may change what has no bearing on the games: where they run, their saving, and what is said."""
         self._batch, self._session, self._pool = batch, batch.session, pool
-        self._tally = Tally(batch)
+        self._tally, self._accepts_changes = Tally(batch), accept_changes
         with self._session.decoding():
             self._config = config_from_data(batch.config_data)
         self._io = (given or self._config).io_options
@@ -51,6 +53,8 @@ class Runner:
     def play(self, watcher: Watcher | None = None) -> Summary:
         try:
             if self._tally.games < self._tally.planned_games:
+                self._check_players()
+                admit_to_series(self._batch, self._config, self._pool, self._accepts_changes)
                 self._play_all(watcher or (lambda _: None))
             else:
                 warn_of_changed_files(self._batch)
@@ -58,6 +62,11 @@ class Runner:
             self._pool.cancel(self._pool.in_hand)
         self._session.commit()
         return self._tally.summary()
+
+    def _check_players(self) -> None:
+        with self._session.decoding():
+            for player in self._batch.players.values():
+                settings_of(player)
 
     def _play_all(self, watcher: Watcher) -> None:
         jobs, committed_at = self._jobs(), 0.0
@@ -90,12 +99,8 @@ class Runner:
     def _jobs(self) -> Iterator[Job]:
         """Round by round, so that every pairing is as far along as the others."""
         batch, session, seed = self._batch, self._session, self._config.random_seed or 0
-        self._note_engine_version()
         files = {digest: session.files(digest) for digest in {each.files.digest for each in batch.players.values()}}
         players = {name: replace(each, files=files[each.files.digest]) for name, each in batch.players.items()}
-        for player in players.values():
-            config_from_data(json.loads(player.settings), f"the player {player.name}")
-        note_programs(session, batch.name, batch.players, self._pool, self._tally.games)
         source = OpeningSource(self._config, seed, session.files(batch.get("openings")))
         source.is_strict = is_strict(batch)
         openings, begun = OpeningSchedule(batch, source), batch.unfinished()
@@ -108,11 +113,6 @@ class Runner:
                     white, black = (players[name] for name in tally.pairing.colours(number))
                     opening = openings[tally.pairing.opening_number(number)]
                     yield Job(key, white, black, opening, f"{seed}/game/{number}", rules, begun.pop(key, ()))
-
-    def _note_engine_version(self) -> None:
-        if self._batch.get("engineVersion") != (version := engine_version(self._config.game)):
-            _LOG.warning("%s: another version of the engine played this session's earlier games", self._session.path)
-            self._batch.put("engineVersion", version)
 
     def _store(self, event: Moved | Finished | None) -> None:
         if event is None:

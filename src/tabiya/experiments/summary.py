@@ -8,6 +8,7 @@ from tabiya.experiments.programs import Programs
 from tabiya.experiments.statistics import Estimate, Rating, SequentialTest, elo_text
 from tabiya.experiments.statistics.intervals import Interval
 from tabiya.notebook import Bar, html_table
+from tabiya.sharing import shareable
 
 
 @dataclass(frozen=True)
@@ -80,11 +81,11 @@ class PairingSummary:
     def title(self) -> str:
         return f"{self.first} against {'itself' if self.is_self_play else self.second}"
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self, paths: bool = False) -> dict[str, Any]:
         return {
             "first": self.first,
             "second": self.second,
-            "varied": dict(self.varied),
+            "varied": dict(self.varied) if paths else shareable(dict(self.varied)),
             "finished": self.finished,
             "games": self.games,
             "wins": self.wins,
@@ -185,7 +186,8 @@ class Summary:
             text += html_table("Joint ratings", ("Player", "Elo (95%)", "", ""), ratings)
         return text
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self, paths: bool = False) -> dict[str, Any]:
+        """``paths`` adds outside programs' paths and arguments."""
         return {
             "name": self.name,
             "game": self.game,
@@ -196,7 +198,7 @@ class Summary:
             "games": self.games,
             "plannedGames": self.planned_games,
             "distinctGames": self.distinct_games,
-            "pairings": [pairing.to_json() for pairing in self.pairings],
+            "pairings": [pairing.to_json(paths) for pairing in self.pairings],
             "ratings": [
                 {
                     "name": rating.name,
@@ -212,6 +214,6 @@ class Summary:
             ],
             "endings": dict(self.endings),
             "forfeits": {name: dict(reasons) for name, reasons in self.forfeits.items()},
-            "programs": self.programs.to_json(),
+            **self.programs.to_json(paths),
             "warnings": self.warnings,
         }

@@ -33,7 +33,7 @@ def _training_data(name: str) -> Kind:
 
 _FEN = rb"(?:[A-Za-z1-9]+/){7,9}[A-Za-z1-9]+ [wbr] "
 
-PGN = _text("PGN", rb'(?:(?:[%;].*\n|\{[^}]*\})\s*)*\[\w+\s+"')
+PGN = _text("PGN", rb'(?:(?:[%;].*\n|\{[^}]*\})\s*)*(?:\[\w+\s+"|\d+\.+\s*\w+\d|\d+\. O-O)')
 PAGE = _text("a page", rb"(?i:<!doctype html|<html)")
 SVG = _text("an SVG picture", rb"(?:<[?!][^>]*>\s*)*<svg")
 PDF = _text("a PDF", rb"%PDF-")
@@ -46,7 +46,6 @@ BULLETFORMAT = _training_data("bulletformat")
 NETWORK = _text("a network", rb"TbyaNet\n")
 OPTION_VALUES = _text("a list of options' values", rb"(?:[^,\n]+, [-+.\w]+\n)+$")
 CONFIGURATION = _text("a configuration", rb"(?:(?:#.*|---)\s*\n\s*)*[{\s]*\"?[A-Za-z][\w.]*\"?:\s")
-ENGINE_LOG = _text("an engine's log", rb"[^\n]*\)\n\n")
 
 RECOGNISABLE = (
     *(PGN, PAGE, SVG, PDF, PNG, CSV, EPD, TRAINING_TEXT),

@@ -3,8 +3,9 @@
 from collections import OrderedDict
 from contextlib import closing
 
-from tabiya.players.identity import Identity
+from tabiya.players.identity import Identity, TableSet
 from tabiya.players.own import OwnSeat
+from tabiya.players.pinning import require_pinned
 from tabiya.players.seat import Seat
 from tabiya.sessions.records import Player
 
@@ -14,16 +15,23 @@ _MOST_SEATS = 6
 
 def take_seat(player: Player) -> Seat:
     if player.program is None:
+        if player.pinned:
+            require_pinned(player, _tables_of(player))
         return OwnSeat(player)
     from tabiya.players.outside.seat import OutsideSeat
 
     return OutsideSeat(player)
 
 
-def try_player(player: Player) -> Identity | None:
+def _tables_of(player: Player) -> TableSet:
+    folders = player.tablebases or []
+    return TableSet.in_folders([folders] if isinstance(folders, str) else folders)
+
+
+def try_player(player: Player) -> Identity | TableSet | None:
     """Raises if it cannot start."""
     with closing(take_seat(player)) as seat:
-        return seat.identify()
+        return seat.identify() or (_tables_of(player) if player.tablebases else None)
 
 
 class Seating:

@@ -31,17 +31,18 @@ def export(
     encoding: str = "utf-8",
     quiet_only: bool = False,
     provenance: bool = False,
+    paths: bool = False,
     watcher: Watcher | None = None,
 ) -> Any:
     """Stream the finished games to a path or a binary file. Without one, return their text, or a binary format's bytes.
 
     A path is replaced whole or not at all.
     """
-    _check_options(format, encoding, notation=notation, provenance=provenance, quiet_only=quiet_only)
+    _check_options(format, encoding, notation=notation, provenance=provenance, paths=paths, quiet_only=quiet_only)
     with Session.read(session) as store:
         series = open_series(store, batch)
         if format in _GAME_FORMATS:
-            texts = _texts(series, format, notation_named(series.game, notation), encoding, provenance)
+            texts = _texts(series, format, notation_named(series.game, notation), encoding, provenance, paths)
             pieces: Iterator[bytes] = (_encoded(printable(text), encoding) for text in texts)
         else:
             from tabiya.reports.training import export_training_data
@@ -63,17 +64,18 @@ def _check_options(form: str, encoding: str, **options: object) -> None:
     for name, value, known in (("format", form, _FORMATS), ("encoding", encoding, _ENCODINGS)):
         if value not in known:
             raise InputError(f"{argument(name)} is one of {', '.join(known)}, not {value!r}")
-    for name, forms in (("notation", ["pgn"]), ("provenance", ["pgn"]), ("quiet_only", ["bulletformat", "text"])):
+    for name in options:
+        forms = ["bulletformat", "text"] if name == "quiet_only" else ["pgn"]
         if options[name] and form not in forms:
             raise InputError(f"{argument(name)} applies to {' and '.join(forms)}, not to {form}")
 
 
 def _texts(
-    series: StoredSeries, form: str, notation: MoveNotation | None, encoding: str, provenance: bool
+    series: StoredSeries, form: str, notation: MoveNotation | None, encoding: str, provenance: bool, paths: bool
 ) -> Iterator[str]:
     with series.session.decoding():
         if form == "pgn":
-            yield from as_pgn(series, notation, encoding == "big5", provenance)
+            yield from as_pgn(series, notation, encoding == "big5", provenance, paths)
         else:
             yield from {"results": as_results, "csv": as_csv, "epd": as_epd}[form](series)
 

@@ -3,13 +3,13 @@
 import csv
 import io
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 from tabiya.config.models.time_control import TimeControl
 from tabiya.config.models.ui import MoveNotation
 from tabiya.errors import InputError, argument
-from tabiya.experiments.programs import Programs
+from tabiya.experiments.credits import Credits
 from tabiya.formats.epd import format_epd
 from tabiya.formats.pgn_writer import format_game
 from tabiya.formats.training.games import whole_score
@@ -34,15 +34,11 @@ def notation_named(game: Game, name: str | None) -> MoveNotation | None:
     return notation
 
 
-def as_pgn(batch: StoredSeries, notation: MoveNotation | None, traditional: bool, provenance: bool) -> Iterator[str]:
+def as_pgn(
+    batch: StoredSeries, notation: MoveNotation | None, traditional: bool, provenance: bool, paths: bool
+) -> Iterator[str]:
     """``notation`` and ``traditional`` are those of `format_game`."""
-    origin = {
-        "TabiyaRelease": batch.session.release,
-        "EngineSignature": batch.engine_version,
-        "RandomSeed": batch.config_data["randomSeed"],
-    }
-    writer = PgnWriter(batch, notation, traditional, origin if provenance else {})
-    return map(writer.text, batch.games())
+    return map(PgnWriter(batch, notation, traditional, provenance, paths).text, batch.games())
 
 
 class PgnWriter:
@@ -53,11 +49,12 @@ class PgnWriter:
         batch: StoredSeries,
         notation: MoveNotation | None = None,
         traditional: bool = False,
-        more_tags: Mapping[str, object] | None = None,
+        provenance: bool = False,
+        paths: bool = False,
     ) -> None:
-        self._batch, self._notation, self._traditional, self._more_tags = batch, notation, traditional, more_tags or {}
+        self._batch, self._notation, self._traditional, self._provenance = batch, notation, traditional, provenance
         self._controls = {name: _time_control_tag(json.loads(each.settings)) for name, each in batch.players.items()}
-        self._programs = Programs.of(batch)
+        self._credits = Credits(batch, paths)
 
     def text(self, stored: StoredGame) -> str:
         game, record, names = self._batch.game, stored.record, {True: stored.white, False: stored.black}
@@ -68,9 +65,10 @@ class PgnWriter:
             push_stored_move(game, board, played.move)
         if comments:
             comments[-1] += f" {_ending(record)}"
-        tags = {**_tags(self._batch, stored, self._controls), "PlyCount": len(comments), **self._more_tags}
-        for side, name in names.items():
-            tags |= self._programs.pgn_tags(game.side_names[side], name)
+        tags = {**_tags(self._batch, stored, self._controls), "PlyCount": len(comments)}
+        tags |= self._credits.pgn_tags(stored, self._provenance)
+        if self._provenance:
+            tags["RandomSeed"] = self._batch.config_data["randomSeed"]
         return format_game(
             game, board, tags, record.outcome.result, comments, notation=self._notation, traditional=self._traditional
         )
@@ -124,9 +122,10 @@ def game_row(game: Game, number: int, stored: StoredGame) -> dict[str, Any]:
 
 def as_csv(batch: StoredSeries) -> Iterator[str]:
     yield _csv_row(*_COLUMNS.split())
-    game = batch.game
+    game, credits = batch.game, Credits(batch)
     for number, stored in enumerate(batch.games(), 1):
-        yield _csv_row(*game_row(game, number, stored).values())
+        white, black = credits.names(stored)
+        yield _csv_row(*game_row(game, number, stored._replace(white=white, black=black)).values())
 
 
 def _csv_row(*cells: object) -> str:

@@ -10,6 +10,7 @@ from tabiya.experiments.changes import differences
 from tabiya.experiments.design import BASE
 from tabiya.sessions.batch import StoredBatch
 from tabiya.sessions.records import Player
+from tabiya.sharing import shareable
 
 
 class Difference(NamedTuple):
@@ -31,14 +32,14 @@ def compare(batch: StoredBatch) -> Comparison:
     name = min(meetings, key=lambda each: (players[each].program is not None, each != BASE, -meetings[each]))
     reference = _settings(players[name])
     others = {other: _differences(players[name], player) for other, player in players.items() if other != name}
-    return Comparison(name, to_yaml(reference), others)
+    return Comparison(name, to_yaml(shareable(reference)), others)
 
 
 def _differences(reference: Player, player: Player) -> list[Difference]:
     old, new = _settings(reference), _settings(player)
     if player.program is not None:
         old = {key: old[key] for key in new if key in old} | _limits(old)
-    found = [Difference(*each) for each in differences(old, new)]
+    found = [Difference(key, shareable(was, key), shareable(own, key)) for key, was, own in differences(old, new)]
     if not found and player.files != reference.files:
         return [
             Difference("the contents of its books or criteria", reference.files.digest[:8], player.files.digest[:8])

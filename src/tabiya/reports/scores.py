@@ -9,7 +9,7 @@ from typing import Any
 from markupsafe import Markup
 
 from tabiya.experiments.changes import brief
-from tabiya.experiments.design import BASE
+from tabiya.experiments.design import BASE, name_values
 from tabiya.experiments.statistics import Rating, SequentialTest
 from tabiya.experiments.summary import PairingSummary, Summary, elo_bar
 from tabiya.notebook import reach_of
@@ -53,12 +53,15 @@ def endings(summary: Summary) -> Drawing:
 
 
 def sweep_charts(batch: StoredBatch, summary: Summary) -> list[tuple[str, Markup]]:
-    charts = []
-    for key, values in batch.config_data["batch"].get("sweep", {}).items():
+    charts, sweep = [], batch.config_data["batch"].get("sweep", {})
+    names = {key: name_values(key, values) for key, values in sweep.items()}
+    for key, values in sweep.items():
         lines: dict[str, list[PairingSummary]] = {}
         for pairing in summary.pairings:
             if key in pairing.varied and pairing.interval:
-                others = {path: value for path, value in pairing.varied.items() if path != key}
+                others = {
+                    path: names[path][sweep[path].index(value)] for path, value in pairing.varied.items() if path != key
+                }
                 lines.setdefault(_spell(others), []).append(pairing)
         # No chart has more lines than there are colours to tell them apart.
         for part, first in enumerate(range(0, len(lines), len(COLOURS)), 1):
@@ -68,8 +71,8 @@ def sweep_charts(batch: StoredBatch, summary: Summary) -> list[tuple[str, Markup
     return charts
 
 
-def _spell(values: Mapping[str, Any]) -> str:
-    return ", ".join(f"{'.'.join(path.split('.')[-2:])}={brief(value)}" for path, value in values.items())
+def _spell(names: Mapping[str, str]) -> str:
+    return ", ".join(f"{'.'.join(path.split('.')[-2:])}={name}" for path, name in names.items())
 
 
 def _look_up(settings: Any, key: str) -> Any:
@@ -104,7 +107,7 @@ def _draw_sweep(key: str, values: list[Any], base: Any, lines: Mapping[str, list
         axes.annotate(BASE, (place(base), 0), xytext=(5, -11), textcoords="offset points")
     if not is_numeric:
         ticks = range(0, len(values), len(values) // _MOST_TICKS + 1)
-        axes.set_xticks(ticks, [label(brief(values[tick]).strip('"')) for tick in ticks])
+        axes.set_xticks(ticks, [label(brief(name_values(key, values)[tick]).strip('"')) for tick in ticks])
         axes.set_xlim(-0.5, len(values) - 0.5)
     elif all(type(value) is int for value in values):
         axes.locator_params(axis="x", integer=True)

@@ -170,6 +170,18 @@ class StoredBatch:
         sql = "DELETE FROM unfinished WHERE batch = ? AND number = ? AND pairing = ? AND ply >= ?"
         self.session.query(sql, (self._id, key.number, key.pairing, ply))
 
+    def forget_unfinished(self) -> None:
+        self.session.query("DELETE FROM unfinished WHERE batch = ?", (self._id,))
+
+    def finished_games(self) -> int:
+        """Counted or not."""
+        return int(self.session.query("SELECT count(*) FROM results WHERE batch = ?", (self._id,))[0][0])
+
+    def finishing_order(self) -> dict[GameKey, int]:
+        """For each game, how many finished before it."""
+        rows = self.session.query("SELECT pairing, number FROM results WHERE batch = ? ORDER BY game", (self._id,))
+        return {GameKey(*row): place for place, row in enumerate(rows)}
+
     def unfinished(self) -> dict[GameKey, tuple[PlayedMove, ...]]:
         sql = "SELECT pairing, number, ply, moves FROM unfinished WHERE batch = ? ORDER BY number, pairing, ply"
         games: dict[GameKey, tuple[PlayedMove, ...]] = {}
@@ -214,9 +226,9 @@ class StoredBatch:
         sql = "SELECT digest FROM results WHERE batch = ? AND number = ? AND pairing = ?"
         return int(self.session.query(sql, (self._id, key.number, key.pairing))[0][0])
 
-    def games(self, only: Iterable[GameKey] | None = None) -> Iterator[StoredGame]:
-        """The finished games that count, in schedule order: by number, then by pairing."""
-        pairings, condition = self.pairings(), _COUNTED
+    def games(self, only: Iterable[GameKey] | None = None, *, uncounted: bool = False) -> Iterator[StoredGame]:
+        """The finished games that count, or the ``uncounted`` too, in schedule order: by number, then by pairing."""
+        pairings, condition = self.pairings(), "1" if uncounted else _COUNTED
         if only is not None:
             places = ",".join(f"{key.number * len(pairings) + key.pairing:d}" for key in only)
             condition += f" AND number * {len(pairings)} + pairing IN ({places})"

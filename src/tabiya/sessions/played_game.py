@@ -14,6 +14,8 @@ from tabiya.sessions.store import Session
 
 KIND = "play"
 GAME_PREFIX = "play/game/"
+OPPONENT_PREFIX = "play/opponent/"
+STATE = "play/state"
 
 
 class PlayedGame(BaseModel):
@@ -31,6 +33,8 @@ class PlayedGame(BaseModel):
     """An end that the position does not show, such as a resignation."""
     humans: set[bool] = Field(default_factory=set)
     names: dict[bool, str] = Field(default_factory=dict)
+    opponent: str = ""
+    """The key of the engine's record in the session. Earlier releases kept none."""
     date: str = Field(default_factory=lambda: datetime.date.today().strftime("%Y.%m.%d"))
     origin: str = ""
     """Where its first moves came from, in words."""
@@ -56,6 +60,12 @@ class PlayedGame(BaseModel):
     @property
     def is_blank(self) -> bool:
         return not (self.moves or self.fen or self.ending)
+
+    @property
+    def opponent_name(self) -> str | None:
+        """None if no engine has taken part."""
+        sides = {True, False} - self.humans if self.moves and self.tags is None else ()
+        return next((self.names.get(side) for side in sides), None)
 
     def require(self, game: Game, subject: str) -> None:
         if self.game != game.title:

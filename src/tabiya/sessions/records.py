@@ -150,9 +150,11 @@ class Player:
     files: Bundle
     program: str | None = None
     """An outside engine's entry, as JSON."""
+    pinned: tuple[tuple[str, str], ...] = ()
+    """In a job: the checksums that its program or its tables must have. See ``players/pinning.py``."""
 
     @property
-    def tablebases(self) -> object:
+    def tablebases(self) -> str | list[str] | None:
         """The folders that it needs on the machine where it plays, or None. They are not among its files."""
         return (json.loads(self.settings).get("searchOptions", {}).get("syzygy") or {}).get("folders")
 

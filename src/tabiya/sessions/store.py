@@ -3,13 +3,15 @@
 import json
 import os
 import sqlite3
+import traceback
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any, Self
 
-from tabiya.errors import InputError, TabiyaError, argument
+from tabiya.command_lines import join_command
+from tabiya.errors import InputError, TabiyaError, argument, command
 from tabiya.files import replacing
 from tabiya.sessions.lock import lock_for_writing, require_locks
 from tabiya.sessions.records import Bundle
@@ -22,6 +24,7 @@ LARGEST_VALUE = 1 << 30
 
 _HEADER_BYTES = 100
 _BUSY_MILLISECONDS = 120_000
+_BAD_SCHEMA = "the description of its tables is not text"
 _DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT)
 
 
@@ -40,6 +43,8 @@ def is_session(path: Path) -> bool:
             connection.execute("PRAGMA schema_version")
     except sqlite3.Error as error:
         return error.sqlite_errorcode not in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CANTOPEN)
+    except UnicodeDecodeError:  # SQLite's own message quotes a damaged schema.
+        pass
     return True
 
 
@@ -121,6 +126,8 @@ class Session:
             self._connection.execute("PRAGMA schema_version")
         except sqlite3.Error:
             require_locks(self.path)  # Or we would wait two minutes for a writer that does not exist.
+        except UnicodeDecodeError:
+            raise self.damaged(_BAD_SCHEMA) from None
         self.query(f"PRAGMA busy_timeout = {_BUSY_MILLISECONDS}")
         self.query("PRAGMA trusted_schema = OFF")
         if self._lock is None:
@@ -142,9 +149,22 @@ class Session:
             if self.query(sql):
                 raise self.damaged(f"its table {table} holds a value of the wrong type")
 
-    def copy_to(self, path: Path) -> None:
-        """As it is at one moment. A writer waits meanwhile."""
-        _copy(self._connection, path)
+    def check_thoroughly(self) -> None:
+        """Besides what opening checks: that every index agrees with its table."""
+        [(verdict,)] = self.query("PRAGMA integrity_check(1)")
+        if verdict != "ok":
+            raise self.damaged(verdict.splitlines()[-1])
+
+    @contextmanager
+    def copying_to(self, path: Path) -> Iterator["Session"]:
+        """Gives the copy, as it is at one moment, which takes the place of ``path`` unless the block raises.
+
+        A writer waits while it is made. Messages about it name this session, from which any damage has come.
+        """
+        with _copy(self._connection, path) as connection:
+            copy = Session(self.path, connection, None)
+            copy._check()
+            yield copy
 
     def upgrade(self, version: int) -> None:
         """Add the tables of the formats up to this one. A kill on the way leaves a whole session."""
@@ -158,21 +178,23 @@ class Session:
 
     @contextmanager
     def decoding(self) -> Iterator[None]:
-        """Wrap code that interprets stored values in this: its errors are then reported as damage to the file."""
+        """Wrap code that only interprets stored values in this: its errors are then reported as damage to the file.
+
+        Nothing in it may start a player or read another file, whose failures have other causes.
+        """
         try:
             yield
         except InputError as error:
             raise error if str(error).startswith(str(self.path)) else self.damaged(error) from None
-        except (
-            ValueError,
-            TypeError,
-            LookupError,
-            AttributeError,
-            RecursionError,
-            ArithmeticError,
-            zlib.error,
-        ) as error:
+        except (ValueError, RecursionError, zlib.error) as error:
             raise self.damaged(f"a stored value cannot be read ({error})") from None
+        except (TypeError, LookupError, AttributeError, ArithmeticError) as error:
+            if _is_from_reading(error):
+                raise self.damaged(f"a stored value cannot be read ({error})") from None
+            raise InputError(
+                f"{self.path}: {error!r} came of using what this session holds. Unless a stored value has been "
+                "edited or damaged, that is a fault in Tabiya."
+            ) from error
 
     def _failure(self, error: sqlite3.Error) -> TabiyaError:
         if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF in _DAMAGE_CODES:
@@ -185,6 +207,8 @@ class Session:
             return self._connection.execute(sql, parameters).fetchall()
         except sqlite3.Error as error:
             raise self._failure(error) from None
+        except UnicodeDecodeError:
+            raise self.damaged(_BAD_SCHEMA) from None
 
     def commit(self) -> None:
         try:
@@ -266,18 +290,35 @@ class Session:
         return bundle
 
 
+def _is_from_reading(error: Exception) -> bool:
+    """Whether the code that reads sessions raised it. Anywhere else it may as well be that code's own mistake."""
+    *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+    return str(frame.f_globals.get("__name__")).startswith(f"{__package__}.")
+
+
 def kind_of(path: str | os.PathLike[str]) -> str:
     """The command that a session belongs to."""
     with Session.read(path) as session:
         return session.kind
 
 
+def how_to_go_on(path: Path, kind: str) -> str:
+    if kind == "tune":
+        return "to go on with it, repeat the `tabiya tune` command that began it"
+    if kind == "play":
+        return f"`tabiya play --session {join_command([str(path)])}` goes on with it"
+    return f"{command('resume', path)} goes on with it"
+
+
+def how_to_start_again(kind: str) -> str:
+    advice = f"Use {argument('session')} to name another file, or {argument('fresh', switch=True)} to replace this one"
+    if kind == "tune":
+        return f"{advice}; and give another {argument('output')}, or add {argument('replace', switch=True)}."
+    return f"{advice}."
+
+
 def _belongs_elsewhere(path: Path, owner: str, kind: str, is_new_work: bool = True) -> InputError:
-    advice = (
-        f"name another file with {argument('session')}"
-        if is_new_work
-        else f"to go on with it, repeat the `tabiya {owner}` command"
-    )
+    advice = f"name another file with {argument('session')}" if is_new_work else how_to_go_on(path, owner)
     return InputError(f"{path}: this session belongs to `tabiya {owner}`, not `tabiya {kind}`; {advice}")
 
 
@@ -306,15 +347,18 @@ def _create(path: Path, kind: str) -> None:
     with closing(empty_database()) as memory:
         memory.executemany("INSERT INTO records VALUES (?, ?)", [(k, json.dumps(v)) for k, v in records.items()])
         memory.commit()
-        _copy(memory, path)
+        with _copy(memory, path):
+            pass
 
 
-def _copy(source: sqlite3.Connection, path: Path) -> None:
+@contextmanager
+def _copy(source: sqlite3.Connection, path: Path) -> Iterator[sqlite3.Connection]:
     """Built under another name and then renamed, so that a kill leaves either the old file or a whole new one."""
     real = Path(os.path.realpath(path))
     try:
         with replacing(real) as draft, closing(sqlite3.connect(draft)) as file:
             source.backup(file)  # In one step, since a copy in several starts again at each of the writer's commits.
+            yield file
             real.with_name(f"{real.name}-journal").unlink(missing_ok=True)
     except (OSError, sqlite3.Error) as error:
         raise TabiyaError(f"{path}: cannot create this session: {getattr(error, 'strerror', error)}") from None

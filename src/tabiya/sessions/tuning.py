@@ -13,6 +13,8 @@ PLAYER_SOURCE, OPENINGS_SOURCE = "a book or a custom criterion", "batch.openings
 RESULT = "tuning/result"
 SPSA = "spsa"
 """The name of the series that SPSA's iterations play."""
+ENGINE = "engine"
+"""The name under which the starting player is recorded there."""
 _ROUNDS = "tuning/round/"
 _ITERATIONS = "tuning/iteration/"
 _STEPS = "tuning/step/"
@@ -156,6 +158,11 @@ class Step:
 
 def has_progress(session: Session) -> bool:
     return any(name not in (START, RESULT) for name in session.records("tuning/"))
+
+
+def has_unstored_games(session: Session) -> bool:
+    """Those of SPSA and of a search by play, of which it keeps the results alone."""
+    return bool(session.records(_ITERATIONS) or session.records(_PROBES))
 
 
 def put_step(session: Session, number: int, step: Step) -> None:

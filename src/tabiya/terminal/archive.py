@@ -5,11 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from tabiya.errors import InputError
-from tabiya.sessions.played_game import GAME_PREFIX, KIND, PlayedGame, stored_records
+from tabiya.sessions.played_game import GAME_PREFIX, KIND, OPPONENT_PREFIX, STATE, PlayedGame, stored_records
 from tabiya.sessions.store import SUFFIX, Session, holds_data
 from tabiya.terminal.conditions import stored_limits
-
-_STATE = "play/state"
+from tabiya.terminal.opponents import Opponent
 
 
 def belongs_to_another_command(path: Path) -> bool:
@@ -35,6 +34,8 @@ class GameArchive:
         self.current: PlayedGame | None = None
         self.configured: list[dict[str, Any]] = []
         """The sides and limits that the configuration last gave, with the command line's flags and without."""
+        self.opponents: dict[str, Opponent] = {}
+        self._saved_opponents: set[str] = set()
         self._unsaved: list[PlayedGame] = []
         self._session: Session | None = None
         if self.is_kept and holds_data(path):
@@ -47,7 +48,9 @@ class GameArchive:
 
     def _read_state(self, session: Session) -> None:
         with session.decoding():
-            if state := session.get(_STATE):
+            for name, stored in session.records(OPPONENT_PREFIX).items():
+                self.opponents[name.removeprefix(OPPONENT_PREFIX)] = Opponent(*stored)
+            if state := session.get(STATE):
                 self.current = self.records[state["current"] - 1]
                 self.configured = [each | {"limits": stored_limits(each["limits"])} for each in state["configured"]]
 
@@ -92,8 +95,11 @@ class GameArchive:
         for record in self._unsaved:
             if number := self.number(record):
                 session.put(f"{GAME_PREFIX}{number:08}", record.model_dump(mode="json"))
-        session.put(_STATE, {"current": self.number(self.current), "configured": self.configured})
+                if record.opponent and record.opponent not in self._saved_opponents:
+                    session.put(OPPONENT_PREFIX + record.opponent, self.opponents[record.opponent])
+        session.put(STATE, {"current": self.number(self.current), "configured": self.configured})
         session.commit()
+        self._saved_opponents |= {record.opponent for record in self._unsaved if self.number(record)}
         self._unsaved.clear()
 
     def close(self) -> None:

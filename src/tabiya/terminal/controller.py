@@ -23,6 +23,7 @@ from tabiya.terminal.archive import GameArchive
 from tabiya.terminal.drawing import Mark
 from tabiya.terminal.editor import Editor
 from tabiya.terminal.notes import Kind, Note
+from tabiya.terminal.opponents import Opponent, engine_name
 from tabiya.terminal.tasks import Task
 from tabiya.terminal.thinker import Thinker
 from tabiya.text import printable
@@ -38,6 +39,11 @@ class Controller:
         self.game = game_for(config)
         self.archive = archive
         self.thinker = Thinker(config)
+        self._opponent = Opponent.of(config, self.thinker.engine)
+        self._opponent_key = self._opponent.key
+        archive.opponents[self._opponent_key] = self._opponent
+        self.has_other_opponent = False
+        """Whether the game on show is against another engine, so that playing on needs a copy of it."""
         self.record = PlayedGame(game=self.game.title, humans=conditions.humans_of(config))
         self.board = self.game.board()
         self.outcome: Outcome | None = None
@@ -257,8 +263,9 @@ class Controller:
     def branch(self) -> None:
         """To play on from an earlier, finished or imported position, start a copy of the game. The original is kept."""
         record = self.record
-        if self.is_at_end and record.tags is None and record.ending is None:
+        if self.is_at_end and record.tags is None and record.ending is None and not self.has_other_opponent:
             return
+        self.has_other_opponent = False
         number = self.archive.number(record)
         self.record = record.branch(self.cursor, f"from game {number}" if number and not record.tags else record.origin)
         self.outcome = self._verdict()
@@ -270,6 +277,7 @@ class Controller:
         """Remove the last move so that another can replace it. Unlike a step back, this keeps no copy of the game."""
         move: Move = self.board.move_stack[-1]
         is_own_end = self.is_at_end and self.record.tags is None and self.record.ending == self._verdict()
+        is_own_end &= not self.has_other_opponent
         self.go_to(self.cursor - 1)
         if is_own_end:
             self.record.annotations.pop(len(self.record.moves), None)
@@ -291,9 +299,17 @@ class Controller:
         if not record.limits:
             record.limits = conditions.limits_of(config)
         self.config, self.record, self.board = config, record, board
-        self.editor, self.paused, self._clock_read_at = None, record.tags is not None, None
+        self.has_other_opponent = self._is_against_another(record)
+        self.editor, self.paused, self._clock_read_at = None, record.tags is not None or self.has_other_opponent, None
         self._position_changed()
         self.face_player()
+
+    def _is_against_another(self, record: PlayedGame) -> bool:
+        if record.opponent_name is None:
+            return False
+        if opponent := self.archive.opponents.get(record.opponent):
+            return not opponent.plays_as(self._opponent)
+        return record.opponent_name != engine_name(self.config)
 
     def begin(self, record: PlayedGame) -> None:
         """A further game, with the same players."""
@@ -325,15 +341,17 @@ class Controller:
 
     def names(self) -> dict[bool, str]:
         record, person = self.record, self.config.play.player_name
-        if record.names and (record.tags is not None or record.ending):
+        if record.names and (record.tags is not None or record.ending or self.has_other_opponent):
             return record.names
         people = {True: person, False: "Opponent" if len(record.humans) == 2 else person}
-        engine = self.config.name or self.config.program_name or "Tabiya"
+        engine = engine_name(self.config)
         return {side: people[side] if side in record.humans else engine for side in people}
 
     def keep(self) -> None:
         """A failure to save is reported and the game goes on, so that a later save can still succeed."""
         self.record.names = self.names()
+        if not self.has_other_opponent:
+            self.record.opponent = self._opponent_key
         self.archive.keep(self.record)
         if self.config.io_options.persistence.automatic:
             try:

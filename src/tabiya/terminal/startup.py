@@ -36,11 +36,13 @@ def open_controller(
     *,
     named: bool = True,
     without_flags: Config | None = None,
+    is_restored: bool = False,
 ) -> Iterator[Controller]:
     """Start from ``position``, or from the session's game ``number``, or else resume.
 
     A batch's session is only read. If the player ``named`` it, one of its games is opened.
     ``without_flags`` is the configuration before overrides, so that a game keeps them when resumed without them.
+    One that ``is_restored`` from the session asks for no new sides or limits.
     """
     batch = session if belongs_to_another_command(session) else None
     archive = GameArchive(path_beside(batch) if batch else session)
@@ -51,6 +53,7 @@ def open_controller(
             load_kernel(config.game)
         controller = Controller(_with_taught_file(config, archive), archive)
         before, archive.configured = archive.configured, [_configured(config), _configured(without_flags or config)]
+        before = before + archive.configured[1:] * is_restored
         if batch and position is None and (number or (named and archive.current is None)):
             browse(controller, import_game(batch, number or 1, controller.game, Event()))
         else:
@@ -96,7 +99,7 @@ def _take_up(controller: Controller, position: Board | None, number: int | None,
         _resume(controller, stored, before)
     except InputError as error:
         raise InputError(f"{archive.path}, game {archive.number(stored)}: {error}") from None
-    opening = f"Resumed game {archive.number(stored)} of {archive.path}. {describe_sides(controller)}"
+    opening = f"Resumed game {archive.number(controller.record)} of {archive.path}. {describe_sides(controller)}"
     controller.tell(Kind.NEWS, f"{opening} :new starts another.")
 
 
@@ -109,6 +112,10 @@ def _resume(controller: Controller, record: PlayedGame, before: list[Any]) -> No
     wanted = _configured(controller.config)
     is_new = {key: all(each.get(key) != value for each in before) for key, value in wanted.items()}
     controller.show(record)
+    if controller.has_other_opponent and not controller.outcome:
+        controller.tell(Kind.NEWS, f"That game was against another engine, {record.opponent_name}.")
+        controller.branch()
+        controller.paused, record = False, controller.record
     if is_new["humans"] and wanted["humans"] != [True]:
         record.humans = set(wanted["humans"])
         controller.face_player()

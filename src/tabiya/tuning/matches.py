@@ -136,7 +136,8 @@ class Matches:
             note = tally.summary().pairings[0].estimate.describe() if rivals else ""
             self.watcher(Progress(f"Playing {name}", tally.games, tally.planned_games, note))
 
-        return Runner(batch, self.pool(), config).play(watch).pairings[0]
+        # The tuning as a whole is admitted when its pool is opened.
+        return Runner(batch, self.pool(), config, accept_changes=True).play(watch).pairings[0]
 
     def _plan(self, config: Config, rivals: Mapping[str, Candidate]) -> Plan:
         field = draw_up(config)

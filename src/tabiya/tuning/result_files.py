@@ -26,7 +26,7 @@ class ResultFiles:
             raise InputError(f"{output}: {argument('output')} names the YAML file, and a network goes beside that")
         if output is not None and same_file(output, session):
             raise InputError(f"{output}: the result would replace the session; give {argument('output')} another name")
-        self._configuration = output and Output(output, kinds.CONFIGURATION, [config])
+        self._configuration = Output(output, kinds.CONFIGURATION, [config]) if output else None
         self.network_path = (output or session).with_suffix(".network")
         self._network = self._options = None
         advice = f"it is written beside the result, so give {argument('output' if output else 'session')} another name"

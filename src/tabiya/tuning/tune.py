@@ -10,22 +10,26 @@ from pathlib import Path
 from typing import Any
 
 from tabiya.config.loading.loader import dump_config, with_overrides
+from tabiya.config.models.batch import BatchOptions
 from tabiya.config.models.root import Config
 from tabiya.config.models.tuning import LoopOptions, TuningMethod
 from tabiya.engine.engine import engine_version
 from tabiya.engine.resources import NETWORK_BLOB
-from tabiya.errors import InputError, argument
+from tabiya.errors import InputError
 from tabiya.experiments.changes import refuse_changes
 from tabiya.experiments.consent import Consent
 from tabiya.experiments.copies import differing_paths
+from tabiya.experiments.integrity import require_whole
 from tabiya.experiments.pools import open_pool
+from tabiya.experiments.workload import default_workers
 from tabiya.progress import Watcher, shows_progress
 from tabiya.sessions import tuning as stored
 from tabiya.sessions.batch import batch_names
 from tabiya.sessions.generation import generation_names
-from tabiya.sessions.store import SUFFIX, Session
+from tabiya.sessions.store import SUFFIX, Session, holds_data, how_to_start_again
 from tabiya.sessions.training import engine_signature
-from tabiya.tuning.checks import check_arguments, fingerprint
+from tabiya.tuning.admission import Admission
+from tabiya.tuning.checks import check_arguments, fingerprint, refuse_inert_parameters
 from tabiya.tuning.matches import CONFIRMATION, Candidate, GameFiles, Matches
 from tabiya.tuning.method import Method
 from tabiya.tuning.result import TuningResult
@@ -72,6 +76,7 @@ def tune(
     fresh: bool = False,
     replace: bool = False,
     trust: Consent = False,
+    accept_changes: bool = False,
     watcher: Watcher | None = None,
 ) -> TuningResult:
     """Tune the configuration's ``tuning.parameters``, or go on with that if its session exists.
@@ -93,6 +98,8 @@ def tune(
     if config.tuning.method is TuningMethod.TEXEL and config.tuning.texel.full_tables:
         config = with_full_tables(config)
     method = _method_for(config, network)
+    if fresh or not holds_data(path):
+        refuse_inert_parameters(config)
     announce_new_criteria(config)
     files = GameFiles.gather(config)
     sources |= {stored.PLAYER_SOURCE: files.player.digest, stored.OPENINGS_SOURCE: files.openings.digest}
@@ -105,7 +112,9 @@ def tune(
             files = GameFiles.gather(config, strict=True)
             sources[stored.OPENINGS_SOURCE] = files.openings.digest
         seed = _begin(store, config, method, sources, files)
-        pool = cache(lambda: stack.enter_context(open_pool(config.game, workers, scheduler)))
+        admission = Admission(store, config, files, trust, accept_changes)
+        games_at_once = workers or default_workers(config.model_copy(update={"batch": BatchOptions()}), scheduler)
+        pool = cache(lambda: admission.check(stack.enter_context(open_pool(config.game, games_at_once, scheduler))))
         matches = Matches(config, seed, store, files, pool, trust, watcher or (lambda _: None), workers)
         result = method.run(matches)
         name = None if config.tuning.confirm is None or result.found_nothing else f"{CONFIRMATION}-{result.length}"
@@ -192,6 +201,7 @@ def _begin(store: Session, config: Config, method: Method, sources: dict[str, st
     if began is not None and (batch_names(store) or generation_names(store) or stored.has_progress(store)):
         with store.decoding():
             data, seed, before = dict(began["config"]), int(began["config"]["randomSeed"]), dict(began["sources"])
+        require_whole(store)
         refuse_changes(store, data, config, _MAY_CHANGE)
         if changed := next((name for name, digest in sources.items() if before.get(name) != digest), None):
             if changed == stored.OPENINGS_SOURCE:
@@ -200,8 +210,7 @@ def _begin(store: Session, config: Config, method: Method, sources: dict[str, st
                 changed = ", ".join(differing_paths(config, store.files(before[changed]).blobs, files.player.blobs))
             raise InputError(
                 f"{store.path}: the contents of {changed} have changed since this session began.\n"
-                f"Use {argument('session')} to name another file, "
-                f"or {argument('fresh', switch=True)} to replace this one."
+                f"{how_to_start_again(store.kind)}"
             )
         _LOG.info("Going on with %s.", store.path)
     elif config.random_seed is None:

@@ -33,14 +33,14 @@ def load_config(name_or_path: str | os.PathLike[str], overrides: Mapping[str, An
     return _load(os.fspath(name_or_path), _override_layer(overrides or {}), Problems())
 
 
-def load_with_settings(name_or_path: str, settings: Sequence[str], flags: Mapping[str, tuple[str, Any]]) -> Config:
+def load_with_settings(source: str | Config, settings: Sequence[str], flags: Mapping[str, tuple[str, Any]]) -> Config:
     """For commands: ``settings`` are ``--set`` texts, and ``flags`` maps key paths to a flag's name and value."""
     problems = Problems()
     layers = [_settings_layer(settings, problems)]
     if flags:
         entries = {key: node_from(value, Place(flag, None, Path.cwd())) for key, (flag, value) in flags.items()}
         layers.append(Node(entries, Place("the command line")))
-    return _load(name_or_path, layers, problems)
+    return _load(source, layers, problems) if isinstance(source, str) else _changed(source, layers, problems)
 
 
 def config_from_data(data: Mapping[str, Any], source: str = "the stored configuration") -> Config:

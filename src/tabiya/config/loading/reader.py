@@ -29,6 +29,12 @@ _PASTED_SPACES = re.compile(r"(?m)^[ \xa0]+|(?<=[:,-])[ \xa0]+")
 _STANDARD_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "null", "map", "seq")}
 
 
+class NotAConfiguration(InputError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"{path}: this is a database such as a session, not a configuration")
+        self.path = path
+
+
 def read_limited(path: Path, name: str) -> bytes:
     try:
         with path.open("rb") as file:
@@ -36,10 +42,7 @@ def read_limited(path: Path, name: str) -> bytes:
     except OSError as error:
         raise InputError(f"{name}: cannot be read: {error.strerror}") from None
     if data.startswith(b"SQLite format 3\0"):
-        raise InputError(
-            f"{name}: this is a database such as a session, not a configuration. `tabiya resume {name}` goes on "
-            f"with a session, and `tabiya config show {name}` prints its configuration."
-        )
+        raise NotAConfiguration(path)
     if len(data) > MAXIMUM_BYTES:
         raise InputError(f"{name}: a configuration may have at most {MAXIMUM_BYTES:,} bytes")
     return data

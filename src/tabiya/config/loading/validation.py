@@ -7,7 +7,7 @@ from typing import TypeVar
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from tabiya.config.loading.hints import keys_in_other_games, why_unknown
+from tabiya.config.loading.hints import how_to_scale, keys_in_other_games, why_unknown
 from tabiya.config.loading.nodes import MAXIMUM_PROBLEMS_SHOWN, MISFIT, KeyPath, Node, Problems
 from tabiya.config.loading.shapes import ANYTHING, Shape, find_key, keys_of
 from tabiya.config.models.base import Section
@@ -35,6 +35,7 @@ def validate(
     # Each alternative of a union gives an error. A wrong type matters only if no alternative took the value further.
     entered = {path[:length] for _, path, _, _ in errors for length in range(len(path))}
     specific = {path for error, path, _, _ in errors if not _is_mismatch(error)}
+    advised: KeyPath | None = None
     for error, path, culprit, shape in errors:
         if len(problems) > MAXIMUM_PROBLEMS_SHOWN:
             break
@@ -46,8 +47,18 @@ def validate(
             message = why_unknown(game, path, shape.section or section, in_player=shown != path)
         else:
             message = _explain(error, culprit, shape, game, path)
+        if "rankValues" in path and error["type"] == "less_than_equal" and advised in (None, path):
+            message, advised = f"{message}; {how_to_scale(_rank_values(node, path))}", path
         problems.add(culprit.place, shown, message)
     return None
+
+
+def _rank_values(root: Node, path: KeyPath) -> dict[str, object]:
+    """The middle game's, as far as they are written in the same file as the faulty one."""
+    *section, piece = map(str, path[: path.index("rankValues") + 2])
+    pieces = (root.child(*section) or Node({}, root.place)).value
+    values = {name: each.child("middleGame") or each for name, each in pieces.items()}
+    return {name: each.value for name, each in values.items() if each.place.source == values[piece].place.source}
 
 
 def with_all_sections(data: dict[str, object], section: type[Section]) -> dict[str, object]:

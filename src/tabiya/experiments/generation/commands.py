@@ -14,6 +14,7 @@ from tabiya.experiments.consent import Consent, require_consent
 from tabiya.experiments.copies import refuse_changed_files
 from tabiya.experiments.generation.runner import GenerationPlan, GenerationRunner
 from tabiya.experiments.generation.summary import GenerationSummary
+from tabiya.experiments.integrity import require_whole
 from tabiya.experiments.plan import locate, with_seed
 from tabiya.experiments.pools import open_pool
 from tabiya.progress import Watcher, shows_progress
@@ -35,6 +36,7 @@ def generate(
     scheduler: str | None = None,
     fresh: bool = False,
     trust: Consent = False,
+    accept_changes: bool = False,
     watcher: Watcher | None = None,
 ) -> GenerationSummary:
     """Play training games into a session, or go on with it. ``positions`` replaces ``generation.positions``.
@@ -64,7 +66,7 @@ def generate(
             _prepare_to_go_on(stored, wanted, trust, config)
         else:
             stored = (planned or plan()).store(store, MAIN)
-        return GenerationRunner(stored, pool).play(watcher)
+        return GenerationRunner(stored, pool, accept_changes).play(watcher)
 
 
 def resume_generation(
@@ -73,6 +75,7 @@ def resume_generation(
     workers: int | None,
     scheduler: str | None,
     trust: Consent,
+    accept_changes: bool,
     watcher: Watcher | None,
 ) -> GenerationSummary:
     check_range("positions", positions, 1, MOST_POSITIONS)
@@ -80,7 +83,7 @@ def resume_generation(
         stored = StoredGeneration(store, MAIN)
         _prepare_to_go_on(stored, positions or stored.wanted_positions, trust, None)
         with open_pool(stored.game.name, workers, scheduler) as pool:
-            return GenerationRunner(stored, pool).play(watcher)
+            return GenerationRunner(stored, pool, accept_changes).play(watcher)
 
 
 def _prepare_to_go_on(stored: StoredGeneration, wanted: int, trust: Consent, config: Config | None) -> None:
@@ -91,6 +94,7 @@ def _prepare_to_go_on(stored: StoredGeneration, wanted: int, trust: Consent, con
     if present >= wanted:
         _LOG.info("%s is finished; nothing is left to play.", path)
     else:
+        require_whole(stored.session)
         require_consent(stored, trust, config and config.model_copy(update={"batch": BatchOptions()}))
         _LOG.info("Going on with %s.", path)
     stored.save()

@@ -12,10 +12,11 @@ from tabiya.config.models.search import DepthByColour
 from tabiya.engine.engine import engine_version
 from tabiya.errors import InputError
 from tabiya.experiments import openings
+from tabiya.experiments.admission import admit_to_series
 from tabiya.experiments.generation.summary import GenerationSummary
 from tabiya.experiments.jobs import Finished, GenerationJob, Rules, make_player
 from tabiya.experiments.pools import Pool
-from tabiya.experiments.programs import note_programs, warn_of_changed_files
+from tabiya.experiments.programs import warn_of_changed_files
 from tabiya.progress import Progress, Watcher
 from tabiya.sessions.generation import GENERATE, GeneratedGame, StoredGeneration, Totals, generation_names
 from tabiya.sessions.records import Bundle, Player
@@ -77,20 +78,21 @@ def _with_table_for_a_game(config: Config) -> Config:
 def play_generation(
     session: Session, name: str, config: Config, pool: Pool, watcher: Watcher | None = None, files: Bundle | None = None
 ) -> StoredGeneration:
-    """Begin the series of that name, or go on with it. The caller vouches that ``config`` has not changed."""
+    """Begin the series of that name, or go on with it. The caller vouches for ``config`` and the player."""
     if name in generation_names(session):
         stored = StoredGeneration(session, name)
     else:
         stored = GenerationPlan.of(config, files).store(session, name)
-    GenerationRunner(stored, pool).play(watcher)
+    GenerationRunner(stored, pool, accept_changes=True).play(watcher)
     return stored
 
 
 class GenerationRunner:
     """Games are stored in order, up to the one that completes the positions, however the jobs were cut or finished."""
 
-    def __init__(self, stored: StoredGeneration, pool: Pool) -> None:
+    def __init__(self, stored: StoredGeneration, pool: Pool, accept_changes: bool = False) -> None:
         self._stored, self._session, self._pool = stored, stored.session, pool
+        self._accepts_changes = accept_changes
         self._totals = stored.totals()
         self._next_number = self._totals.games
         self._waiting: dict[int, list[GeneratedGame]] = {}
@@ -136,10 +138,7 @@ class GenerationRunner:
         with session.decoding():
             config = config_from_data(stored.config_data)
             starts = session.files(stored.openings_digest)
-        if stored.engine_version != (version := engine_version(config.game)):
-            _LOG.warning("%s: another version of the engine played this session's earlier games", session.path)
-            stored.engine_version = version
-        note_programs(session, stored.name, stored.players, self._pool, self._totals.games)
+        admit_to_series(stored, config, self._pool, self._accepts_changes)
         [player], options, seed = stored.players.values(), config.generation, config.random_seed or 0
         player = replace(player, files=session.files(player.files.digest))
         source = openings.OpeningSource(config, seed, starts, options.openings)

@@ -44,7 +44,7 @@ class GenerationSummary:
     def black_wins(self) -> int:
         return self.games - self.white_wins - self.draws
 
-    def describe(self) -> str:
+    def describe(self, paths: bool = False) -> str:
         state = "finished" if self.finished else f"of {self.planned_positions:,}"
         lines = [f"{self.name}: {self.positions:,} positions {state}, in {self.games:,} games, seed {self.seed}"]
         if self.positions and self.seconds:
@@ -54,18 +54,19 @@ class GenerationSummary:
                 f"{self.nodes / self.positions:,.0f} nodes a position, and {self.positions / self.seconds:,.0f} "
                 f"positions a second over {self.seconds:,.1f} s.",
             ]
-        return "\n".join([*lines, *self.programs.lines, *self.programs.warnings])
+        programs = self.programs.lines_with_paths if paths else self.programs.lines
+        return "\n".join([*lines, *programs, *self.programs.warnings])
 
     def _repr_html_(self) -> str:
         heading, *notes = self.describe().splitlines()
         return html_table(heading, (), (), notes)
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self, paths: bool = False) -> dict[str, Any]:
         return {
             "name": self.name,
             "game": self.game,
             "seed": self.seed,
-            "programs": self.programs.to_json(),
+            **self.programs.to_json(paths),
             "release": self.release,
             "engineSignature": self.engine_signature,
             "finished": self.finished,

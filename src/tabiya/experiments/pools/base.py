@@ -5,14 +5,17 @@ import queue
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import count
-from typing import Self
+from typing import Self, cast
 
 from tabiya.errors import TabiyaError
-from tabiya.experiments.jobs import AnyJob, Event, Finished, Job, Moved, Notice
-from tabiya.players.identity import Identity
+from tabiya.experiments.jobs import AnyJob, Event, Finished, Job, Moved, Notice, Result
+from tabiya.players.identity import Identity, TableSet
+from tabiya.players.pinning import pins_for
 from tabiya.sessions.records import GameRecord, Player
 
+_MOST_PINNED = 2000
 _LOG = logging.getLogger(__name__)
 
 
@@ -28,7 +31,8 @@ class Pool(ABC):
         self._events: queue.SimpleQueue[Event | TabiyaError] = queue.SimpleQueue()
         self._tickets = count()
         self._keys: dict[Hashable, Hashable] = {}
-        self._tried: dict[Player, Identity | None] = {}
+        self._tried: dict[Player, Identity | TableSet | None] = {}
+        self._pinned = lru_cache(maxsize=_MOST_PINNED)(lambda player: pins_for(player, self._tried))
 
     @property
     @abstractmethod
@@ -48,10 +52,19 @@ class Pool(ABC):
         untried = {_likeness(player): player for player in players if _likeness(player) not in self._tried}
         if untried:
             self._tried |= zip(untried, self._try(list(untried.values())), strict=True)
-        return {player.name: identity for player in players if (identity := self._tried[_likeness(player)])}
+            self._pinned.cache_clear()
+        found = {player.name: self._tried[_likeness(player)] for player in players}
+        return {name: each for name, each in found.items() if isinstance(each, Identity)}
+
+    def try_tables(self, players: Sequence[Player]) -> dict[str, TableSet]:
+        """The Syzygy tables that Tabiya's own players find there, each set under the first player that uses it."""
+        users = {_likeness(each): each for each in reversed(players) if each.program is None and each.tablebases}
+        self.try_players(list(users.values()))
+        found = {each.name: self._tried[key] for key, each in users.items()}
+        return {name: each for name, each in found.items() if isinstance(each, TableSet)}
 
     @abstractmethod
-    def _try(self, players: Sequence[Player]) -> list[Identity | None]: ...
+    def _try(self, players: Sequence[Player]) -> list[Identity | TableSet | None]: ...
 
     @abstractmethod
     def _start(self, job: AnyJob) -> None: ...
@@ -85,7 +98,7 @@ class Pool(ABC):
     def submit(self, job: AnyJob) -> None:
         ticket = next(self._tickets)
         self._keys[ticket] = job.key
-        self._start(replace(job, key=ticket))
+        self._start(replace(job, key=ticket).with_players(lambda each: replace(each, pinned=self._pinned(each))))
 
     def cancel(self, keys: Iterable[Hashable]) -> None:
         """Stop these jobs. ``next_event`` gives no more of their events."""
@@ -111,15 +124,17 @@ class Pool(ABC):
         return event._replace(key=key)
 
     def play(self, jobs: Iterable[Job]) -> list[GameRecord]:
-        """Play them all, storing nothing. The records are in the jobs' order."""
-        records: dict[Hashable, GameRecord] = {}
+        return cast(list[GameRecord], self.perform(jobs))
+
+    def perform(self, jobs: Iterable[AnyJob]) -> list[Result]:
+        """Do them all, storing nothing. The results are in the jobs' order."""
+        results: dict[Hashable, Result] = {}
         try:
             for index, job in enumerate(jobs):
                 self.submit(replace(job, key=index))
             while self._keys:
                 if isinstance(event := self.next_event(1), Finished):
-                    assert isinstance(event.record, GameRecord)
-                    records[event.key] = event.record
+                    results[event.key] = event.record
         finally:
             self.cancel(self.in_hand)
-        return [records[index] for index in range(len(records))]
+        return [results[index] for index in range(len(results))]

@@ -15,7 +15,7 @@ from tabiya.errors import InputError, TabiyaError, argument
 from tabiya.experiments.jobs import AnyJob, Event, Finished, Moved, Notice, Result, without_files
 from tabiya.experiments.pools.base import Pool
 from tabiya.experiments.pools.work import perform
-from tabiya.players.identity import Identity
+from tabiya.players.identity import Identity, TableSet
 from tabiya.players.seating import Seating, try_player
 from tabiya.sessions.records import Bundle, PlayedMove, Player
 from tabiya.version import __version__
@@ -38,7 +38,7 @@ def _refuse_other_version(game: str, expected: str, dask_worker: Worker) -> None
         )
 
 
-def _try_players(game: str, expected: str, players: Sequence[Player]) -> list[Identity | None]:
+def _try_players(game: str, expected: str, players: Sequence[Player]) -> list[Identity | TableSet | None]:
     _refuse_other_version(game, expected, get_worker())
     return list(map(try_player, players))
 
@@ -114,7 +114,7 @@ class ClusterPool(Pool):
     def appetite(self) -> int:
         return self._most_games or super().appetite
 
-    def _try(self, players: Sequence[Player]) -> list[Identity | None]:
+    def _try(self, players: Sequence[Player]) -> list[Identity | TableSet | None]:
         trial = partial(_try_players, self._game, self._version, players)
         try:
             return list(self._client.submit(trial, pure=False).result())

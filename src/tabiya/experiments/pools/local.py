@@ -20,7 +20,7 @@ from tabiya.errors import TabiyaError, argument
 from tabiya.experiments.jobs import AnyJob, Finished, Job, Moved, Notice, without_files
 from tabiya.experiments.pools.affinity import pin
 from tabiya.experiments.pools.base import Pool
-from tabiya.players.identity import Identity
+from tabiya.players.identity import Identity, TableSet
 from tabiya.players.seating import try_player
 from tabiya.processors import processor_count
 from tabiya.sessions.records import Player
@@ -81,7 +81,7 @@ class LocalPool(Pool):
     def size(self) -> int:
         return self._size
 
-    def _try(self, players: Sequence[Player]) -> list[Identity | None]:
+    def _try(self, players: Sequence[Player]) -> list[Identity | TableSet | None]:
         return list(map(try_player, players))
 
     def _start(self, job: AnyJob) -> None:

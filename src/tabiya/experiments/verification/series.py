@@ -16,7 +16,7 @@ from tabiya.experiments.verification import checks
 from tabiya.experiments.verification.findings import Finding
 from tabiya.sessions.batch import StoredBatch, StoredGame
 from tabiya.sessions.generation import RESCORED, GeneratedGame, StoredGeneration
-from tabiya.sessions.records import Opening, Player
+from tabiya.sessions.records import GameKey, Opening, Player
 from tabiya.sessions.training import StoredSeries
 
 
@@ -29,6 +29,7 @@ class Replay(NamedTuple):
 class Case(NamedTuple):
     """One game."""
 
+    key: GameKey
     quick_finding: Finding | None
     follow: Callable[[], Replay | Finding | None]
     """Checks it move by move, or says how to play it again."""
@@ -69,7 +70,7 @@ class BatchCheck(SeriesCheck):
         for stored in islice(self.series.games(), self.games):
             self._seen += 1
             finding = checks.check_totals(stored.record, self.series.digest_of(stored.key))
-            yield Case(finding, partial(self._follow, stored))
+            yield Case(stored.key, finding, partial(self._follow, stored))
 
     def _follow(self, stored: StoredGame) -> Replay | Finding | None:
         key, white, black, record = stored
@@ -121,7 +122,7 @@ class GenerationCheck(SeriesCheck):
         for number, game in enumerate(islice(self.series.generated_games(), self.games)):
             points = game.scored.half_points
             self._counts.update(games=1, positions=game.positions, white_wins=int(points == 2), draws=int(points == 1))
-            yield Case(None, partial(self._follow, number, game))
+            yield Case(GameKey(0, number), None, partial(self._follow, number, game))
 
     def _follow(self, number: int, stored: GeneratedGame) -> Replay | Finding | None:
         game = self.series.game
@@ -143,3 +144,10 @@ class GenerationCheck(SeriesCheck):
         for name in ("games", "positions", "white_wins", "draws"):
             if (stored := getattr(self._totals, name)) != self._counts[name]:
                 yield Finding("statistics", f"{stored:,} {name.replace('_', ' ')}", f"{self._counts[name]:,}")
+
+
+Check = BatchCheck | GenerationCheck
+
+
+def check_for(series: StoredSeries) -> Check:
+    return BatchCheck(series) if isinstance(series, StoredBatch) else GenerationCheck(series)

@@ -2,18 +2,21 @@
 
 import os
 import random
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import cache
 
 from tabiya.config.models.batch import MOST_GAMES
+from tabiya.engine.engine import engine_version
 from tabiya.errors import check_range
 from tabiya.experiments.consent import Consent, require_consent
 from tabiya.experiments.jobs import Finished
 from tabiya.experiments.pools import Pool, open_pool
+from tabiya.experiments.programs import Programs
+from tabiya.experiments.syzygy import gather_tables
 from tabiya.experiments.verification.findings import Difference, Finding, Verification
-from tabiya.experiments.verification.series import BatchCheck, GenerationCheck, Replay
+from tabiya.experiments.verification.series import Case, Check, Replay, check_for
 from tabiya.progress import Progress, Watcher, ignore, shows_progress
 from tabiya.sessions.batch import StoredBatch
 from tabiya.sessions.store import Session
@@ -21,8 +24,6 @@ from tabiya.sessions.training import all_series
 
 _WAIT_SECONDS = 0.2
 _MOST_NAMES = 3
-
-Check = BatchCheck | GenerationCheck
 
 
 @shows_progress
@@ -44,17 +45,17 @@ def verify(
     check_range("games", games, 1, MOST_GAMES)
     with Session.read(session) as store:
         with store.decoding():
-            stored = all_series(store, batch)
-            checks = [BatchCheck(each) if isinstance(each, StoredBatch) else GenerationCheck(each) for each in stored]
+            checks = list(map(check_for, all_series(store, batch)))
         _require_consent(checks, trust)
         places = range(sum(check.games for check in checks))
         chosen = places if games is None or games >= len(places) else set(random.Random(seed).sample(places, games))
         with open_pool(checks[0].config.game, workers, scheduler) as pool:
             verifier = _Verifier(pool, chosen, len(chosen), watcher or ignore)
-            with store.decoding():
-                for check in checks:
-                    verifier.go_through(check)
+            for check in checks:
+                _require_adjudication_tables(check)
+                verifier.go_through(check)
         notes = _notes(checks) + ["SPSA's own games are not stored."] * bool(store.records("tuning/iteration/"))
+        notes += _other_builds(checks) if verifier.differences else []
         counts = len(places), verifier.checked, verifier.replayed, verifier.identical
         return Verification(*counts, tuple(verifier.differences), tuple(notes))
 
@@ -68,10 +69,28 @@ def _require_consent(checks: Sequence[Check], trust: Consent) -> None:
         require_consent(playing, (lambda lines: answer(tuple(lines))) if answer else trust)
 
 
+def _require_adjudication_tables(check: Check) -> None:
+    """Here, since a failure while a stored game is followed would be taken for damage."""
+    folders, series = check.config.batch.adjudication.syzygy, check.series
+    if folders and isinstance(series, StoredBatch) and not series.session.has_files(series.get("tables", "")):
+        gather_tables(folders, series.game)
+
+
+def _other_builds(checks: Sequence[Check]) -> list[str]:
+    now = engine_version(checks[0].config.game)
+    builds = (build for check in checks for build in Programs.of(check.series).builds if build.signature != now)
+    return [f"Another build played some or all of these games: {each}." for each in dict.fromkeys(map(str, builds))]
+
+
 def _notes(checks: Sequence[Check]) -> list[str]:
     obstacles = list(dict.fromkeys(f"{name} {why}" for check in checks for name, why in check.obstacles.items()))
     more = ["and so on"] * (len(obstacles) > _MOST_NAMES)
     return [f"Games cannot repeat where {'; '.join(obstacles[:_MOST_NAMES] + more)}."] if obstacles else []
+
+
+def _decoded_cases(check: Check) -> Iterator[Case]:
+    with check.series.session.decoding():
+        yield from check.cases()
 
 
 class _Verifier:
@@ -84,10 +103,13 @@ class _Verifier:
         self.differences: list[Difference] = []
 
     def go_through(self, check: Check) -> None:
-        for number, (quick_finding, follow) in enumerate(check.cases(), 1):
+        decoding = check.series.session.decoding
+        for number, (_, quick_finding, follow) in enumerate(_decoded_cases(check), 1):
             # A game outside the sample is followed too if it is plainly wrong, to find where.
             if self._place in self._chosen or quick_finding:
-                if isinstance(outcome := follow(), Replay):
+                with decoding():
+                    outcome = follow()
+                if isinstance(outcome, Replay):
                     self._wait(lambda: self._pool.is_hungry)
                     self._playing[number] = outcome, quick_finding
                     self._pool.submit(replace(outcome.job, key=number))
@@ -95,9 +117,11 @@ class _Verifier:
                     self._conclude(number, outcome or quick_finding)
             self._place += 1
         self._wait(lambda: self._pool.is_idle)
+        with decoding():
+            statistics = list(check.statistics())
         for game, (what, stored, expected, ply) in (
             *sorted(self._findings.items()),
-            *((None, finding) for finding in check.statistics()),
+            *((None, finding) for finding in statistics),
         ):
             self.differences.append(Difference(check.series.name, game, ply, what, stored, expected))
         self._findings.clear()

@@ -16,6 +16,7 @@ from tabiya.players.outside.client import Request
 from tabiya.players.outside.options import Unfit
 from tabiya.players.outside.process import Exited, Silent
 from tabiya.players.outside.starting import starting
+from tabiya.players.pinning import require_pinned
 from tabiya.players.seat import Forfeit, Seat
 from tabiya.sessions.records import PlayedMove, Player, Termination
 
@@ -25,11 +26,13 @@ class OutsideSeat(Seat):
         """Raises ``InputError`` if the program cannot start."""
         super().__init__(player)
         self._name, self._program = player.name, OutsideEngine.model_validate_json(player.program or "")
-        self._game = game_for(self.config)
+        self._player, self._game = player, game_for(self.config)
         self._start(self._game.board())
 
     def _start(self, board: Board) -> None:
         with starting(self._name, self._program, self._game) as self._client:
+            if self._player.pinned:
+                require_pinned(self._player, self._client.identify())
             self._begin_game(board)
         self._is_running, self._has_played = True, False
 

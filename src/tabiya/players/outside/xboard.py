@@ -10,6 +10,7 @@ from itertools import takewhile
 from tabiya.config.models.engine import FenDialect
 from tabiya.config.models.time_control import Period
 from tabiya.config.models.ui import MoveNotation
+from tabiya.engine.clocks import Clock
 from tabiya.formats.faults import excerpt
 from tabiya.games import Board, Move, Outcome
 from tabiya.games.setup import Setup
@@ -118,7 +119,8 @@ class XboardClient(Client):
         variant = [f"variant {self._game.protocol_variant}"] if self._game.protocol_variant else []
         self.process.send("new", *variant, "force", "hard" if self._program.ponder else "easy", "post")
         self._board = self._game.board(self._root_fen)
-        self._period: Period | None = None
+        self._level: tuple[Period | None, int | None, int] = None, None, 0
+        """The period and the moves that it was last told of, and the ply at which it was."""
         self._is_pondering = False
         self._catch_up()
         if self._game.is_chess960 and self._refuses_letters is None:
@@ -168,11 +170,6 @@ class XboardClient(Client):
             )
         if request.multipv > 1:
             raise Unfit("xboard has no standard way to ask for several lines")
-        if request.clocks and (period := request.clocks[0].period) != self._period:
-            self._period = period
-            minutes, seconds = divmod(math.ceil(period.seconds or period.increment), 60)
-            base = f"{minutes}:{seconds:02}" if seconds else str(minutes)
-            self.process.send(f"level {period.moves or 0} {base} {period.increment:g}")
         if request.depth and not self._depth_command:
             self._depth_command = self._find_depth_command(request.depth)
         if not self._is_pondering:
@@ -181,6 +178,21 @@ class XboardClient(Client):
         self.process.discard_output()
         if not self._is_pondering:
             self.process.send(*self._new_moves(board))
+        if request.clocks:
+            self._announce_period(request.clocks[0], len(board.move_stack))
+
+    def _announce_period(self, clock: Clock, ply: int) -> None:
+        """By section 11 of the protocol, ``level`` gives the moves still to make and the time left on the clock.
+
+        So it follows the moves, and is sent again whenever the program's count would differ from the clock's.
+        """
+        period, moves, since = self._level
+        believed = moves and moves - (ply - since) // 2 % moves
+        if period != clock.period or believed != clock.moves_to_go:
+            self._level = clock.period, clock.moves_to_go, ply
+            minutes, seconds = divmod(max(1, math.ceil(clock.remaining)), 60)
+            base = f"{minutes}:{seconds:02}" if seconds else str(minutes)
+            self.process.send(f"level {clock.moves_to_go or 0} {base} {clock.period.increment:g}")
 
     def _find_depth_command(self, depth: int) -> str:
         """Programs descended from GNU Chess know ``depth`` but not ``sd``."""

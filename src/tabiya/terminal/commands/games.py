@@ -4,6 +4,7 @@ import os
 from functools import partial
 
 from tabiya.errors import InputError, TabiyaError
+from tabiya.outputs import Output, kinds
 from tabiya.sessions.played_game import PlayedGame
 from tabiya.terminal import imports, views
 from tabiya.terminal.commands.playing import describe_sides
@@ -90,6 +91,7 @@ def save(controller: Controller) -> None:
 
 def export(controller: Controller, name: str) -> None:
     path = typed_path(name)
+    Output(path, kinds.PGN, advice="give another name")
     try:
         if holds_games := path.is_file() and path.stat().st_size > 0:
             if path.suffix.lower() != ".pgn":

@@ -7,10 +7,12 @@ from tabiya.config.loading.loader import with_overrides
 from tabiya.config.models.root import Config
 from tabiya.config.models.tuning import SpsaSchedule
 from tabiya.errors import InputError
+from tabiya.experiments.admission import Lineup, admit
 from tabiya.experiments.jobs import make_player
-from tabiya.experiments.programs import Programs, note_programs
+from tabiya.experiments.programs import Programs
 from tabiya.progress import Progress
 from tabiya.sessions import tuning as stored
+from tabiya.sessions.tuning import ENGINE
 from tabiya.tuning.matches import Contest, Matches
 from tabiya.tuning.method import Method, refuse_fewer
 from tabiya.tuning.result import TuningResult
@@ -36,9 +38,7 @@ class SpsaMethod(Method):
         spsa, steps, values = self._spsa, SequentialSteps(self._spsa), list(self.start_values.values())
         is_sequential = spsa.learning_rate is None
         if start.engine and len(done) < options.iterations:
-            players = {"engine": make_player("engine", start)}
-            note_programs(matches.session, stored.SPSA, players, matches.pool(), 2 * pairs * len(done))
-            _LOG.info("The player is %s", Programs.read(matches.session, stored.SPSA).versions["engine"][-1].identity)
+            _record_program(matches, 2 * pairs * len(done))
         with matches.session.decoding():
             for number, iteration in enumerate(done):
                 if is_sequential:
@@ -62,6 +62,14 @@ class SpsaMethod(Method):
         )
         ending = whether_settled(steps.spsa, seed, done, pairs)
         return replace(result, chosen=list(final), ending=ending, is_guarded=is_sequential)
+
+
+def _record_program(matches: Matches, games: int) -> None:
+    """The tuning as a whole has been admitted; this says which version played which of its iterations."""
+    session, lineup = matches.session, Lineup(matches.start.game, {ENGINE: make_player(ENGINE, matches.start)})
+    programs = admit(session, Programs.read(session, stored.SPSA), games, lineup, matches.pool(), True, lambda: None)
+    programs.store(session, stored.SPSA)
+    _LOG.info("The player is %s", programs.versions[ENGINE][-1].identity)
 
 
 def _glimpse(spsa: Spsa, values: list[float]) -> str:

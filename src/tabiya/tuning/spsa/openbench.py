@@ -20,6 +20,8 @@ _NUMBERS = ("start", "minimum", "maximum", "c_end", "r_end")
 _FIELDS = f"name, int or float, {', '.join(_NUMBERS)}"
 _KINDS = {"int": True, "float": False}
 _BLANK = ",; \t"
+_ALL_BUT_ZERO = 1e-9
+"""For a c_end of 0. As in OpenBench, the whole number is still perturbed by a half, and its steps vanish."""
 _USUAL_RATE = 0.002
 _STABILITY = 0.1
 """Spall's A, as a share of the iterations."""
@@ -42,8 +44,8 @@ def read_list(path: Path) -> dict[str, Listed]:
         if line.strip(_BLANK) and not line.lstrip().startswith("#"):
             try:
                 name, entry = _read_line(line)
-                if name in listed:
-                    raise ValueError(f"{excerpt(name)} is listed twice")
+                if listed.get(name, entry) != entry:
+                    raise ValueError(f"{excerpt(name)} is listed twice, with different values")
                 if len(listed) == MOST_PARAMETERS:
                     raise ValueError(f"at most {MOST_PARAMETERS:,} parameters can be listed")
             except (ValueError, csv.Error) as error:
@@ -66,9 +68,9 @@ def _read_line(line: str) -> tuple[str, Listed]:
     entry = Listed(is_integer, *map(_read_number, _NUMBERS, numbers))
     if not entry.minimum <= entry.start <= entry.maximum:
         raise ValueError("the start must be from the minimum to the maximum")
-    if entry.perturbation <= 0 or entry.rate <= 0:
-        raise ValueError("c_end and r_end must be above 0")
-    return name, entry
+    if entry.rate <= 0 or (entry.perturbation <= 0 and not is_integer):
+        raise ValueError("r_end must be above 0, and so must c_end unless the type is int")
+    return name, entry._replace(perturbation=abs(entry.perturbation) or _ALL_BUT_ZERO)
 
 
 def _read_number(field: str, word: str) -> float:

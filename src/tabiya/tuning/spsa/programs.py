@@ -48,6 +48,8 @@ def _spelt_out(config: Config, given: dict[str, Any], declared: list[Option]) ->
 
     listed = spelt(read_list(spsa.parameter_file)) if spsa.parameter_file else {}
     values = {name: entry.start for name, entry in listed.items()} | spelt(given)
+    # One without room to move is set, and not tuned.
+    listed = {name: entry for name, entry in listed.items() if entry.minimum < entry.maximum}
     sizes = {name: entry.perturbation for name, entry in listed.items()}
     ranges = {
         name: OptionRange(

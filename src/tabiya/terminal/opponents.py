@@ -1,0 +1,93 @@
+"""The engine that a game is against, as its session keeps it."""
+
+import hashlib
+import json
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+from tabiya.command_lines import join_command
+from tabiya.config.loading.loader import config_from_data, dump_config, load_config, with_overrides
+from tabiya.config.loading.sources import preset_names
+from tabiya.config.models.paths import named_files
+from tabiya.config.models.root import Config
+from tabiya.config.models.search import LIMITS
+from tabiya.engine.engine import Engine
+from tabiya.errors import InputError
+from tabiya.experiments.consent import Consent, ask_for_consent, what_would_run
+from tabiya.players.identity import checksum
+from tabiya.players.searchers import Searcher
+from tabiya.sessions.played_game import KIND, OPPONENT_PREFIX, STATE, PlayedGame, stored_records
+from tabiya.sessions.store import SUFFIX, Session
+from tabiya.sharing import shareable
+
+_CONDITIONS = (*LIMITS, "level", "usePondering")
+"""Keys of ``searchOptions`` that may change during a game against one opponent."""
+
+
+def engine_name(config: Config) -> str:
+    return config.name or config.program_name or "Tabiya"
+
+
+class Opponent(NamedTuple):
+    config: dict[str, Any]
+    checksums: list[str]
+    """Of its network and code, or of its program."""
+
+    @classmethod
+    def of(cls, config: Config, engine: Searcher) -> Self:
+        if not isinstance(engine, Engine):
+            return cls(dump_config(config), engine.identity.checksums)
+        paths = named_files((config.evaluation_options, config.search_options))
+        return cls(dump_config(config), [checksum(str(path)) for _, path in paths if os.path.isfile(path)])
+
+    @property
+    def key(self) -> str:
+        return hashlib.sha256(json.dumps(self).encode()).hexdigest()[:16]
+
+    def plays_as(self, other: "Opponent") -> bool:
+        return self.key == other.key or (self.checksums == other.checksums and self._play() == other._play())
+
+    def _play(self) -> object:
+        """Its files count by their contents, wherever they are now."""
+        data = dump_config(config_from_data(self.config))  # This gives it the keys of later releases.
+        search = {key: value for key, value in data["searchOptions"].items() if key not in _CONDITIONS}
+        program = data["engine"] and [data["engine"][key] for key in ("options", "startLines")]
+        return data["name"], program, shareable([data["evaluationOptions"], search])
+
+
+def own_opponent(path: Path, number: int | None, trust: Consent) -> Config | None:
+    """That of the game which a session of `play` would take up. None where any opponent will do."""
+    with Session.read(path) as session:
+        if session.kind != KIND:
+            return None
+        records = stored_records(session)
+        with session.decoding():
+            number = number or session.get(STATE, {}).get("current")
+            if not number or number > len(records):
+                return None
+            record = records[number - 1]
+            config = record.opponent and config_from_data(session.get(OPPONENT_PREFIX + record.opponent)[0])
+    if not config:
+        return _guess(path, number, record)
+    ask_for_consent(path, what_would_run(config), trust)
+    return with_overrides(config, {"ioOptions.uiOptions.verbosity": "Normal"})
+
+
+def _guess(path: Path, number: int, record: PlayedGame) -> Config | None:
+    """Earlier releases kept only its name. A session is by default called after its configuration."""
+    if not (name := record.opponent_name):
+        return None
+    beside = (path.with_name(path.name.removesuffix(SUFFIX) + suffix) for suffix in (".yaml", ".yml"))
+    for source in (*filter(os.path.isfile, beside), *([name] if name in preset_names() else ())):
+        with suppress(InputError):
+            config = load_config(source, {"variant": record.game} if "960" in record.game else None)
+            if engine_name(config) == name and not what_would_run(config):
+                return config
+    if record.ending:
+        return None
+    raise InputError(
+        f"{path}: game {number} is against {name}, whose configuration this session does not hold; name it, as in "
+        f"`tabiya play CONFIG --session {join_command([str(path)])}`"
+    )
