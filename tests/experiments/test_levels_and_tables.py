@@ -1,6 +1,7 @@
 """Levels and Syzygy tables in batches and generations."""
 
 import shutil
+import struct
 from pathlib import Path
 
 import chess
@@ -9,6 +10,8 @@ import pytest
 
 import tabiya
 from tabiya.games import get_game
+from tabiya.reports.training import export_training_data
+from tabiya.sessions.batch import StoredBatch
 from tabiya.sessions.generation import StoredGeneration
 from tabiya.sessions.store import Session
 from tests.experiments.helpers import inline, small_config, stored_games, without_times  # noqa: F401
@@ -63,6 +66,22 @@ def test_a_generated_game_ends_with_the_tables_result():
                 assert game.half_points == 1 + tables.probe_wdl(board) // (2 if board.turn else -2)
                 results.add(game.half_points)
     assert len(results) > 1
+
+
+def test_the_tables_wins_are_exported_above_bullets_filter():
+    search = {"searchDepth": 1, "syzygy": {"folders": syzygy_folders()}}
+    tabiya.run(small_config(ROOK_ALONE, searchOptions=search, maximumPlies=6), "s.tabiya")
+    with Session.read("s.tabiya") as session:
+        data = b"".join(export_training_data(StoredBatch(session), "viriformat"))
+    assert [score for _, score in struct.iter_unpack("<Hh", data[32 : 32 + 4 * 6])] == [31500] * 6
+
+
+@pytest.mark.parametrize(("limit", "result"), [(50, "1-0"), (3, "1/2-1/2")])
+def test_a_win_is_adjudicated_only_if_the_draw_rule_leaves_time_for_it(limit, result):
+    batch = {"openings": {"fen": "8/8/8/3k4/8/8/8/KBN5 w - - 0 1"}, "adjudication": {"syzygy": syzygy_folders()}}
+    config = small_config(batch, drawRules={"reversibleMoves": limit}, maximumPlies=20)
+    tabiya.run(config, "s.tabiya")
+    assert stored_games("s.tabiya")[0].record.outcome.result == result
 
 
 def test_generation_refuses_a_level():

@@ -4,6 +4,7 @@ import pytest
 
 from tabiya.protocols.uci import Uci
 from tabiya.protocols.xboard import Xboard
+from tests.engine.invented_tables import write_undecodable_table
 from tests.support import syzygy_folders
 
 ENDING = "8/8/8/3k4/3r4/8/8/KQ6 w - - 0 1"
@@ -59,3 +60,16 @@ def test_egtpath_gives_xboard_the_tables_and_leaves_xiangqi_alone(connect):
     _, score, *_, hits = said[-2].partition("\t")[0].split()
     assert (score, int(hits) > 0) == ("31000", True)
     assert len(xboard.ask("new", "variant xiangqi", "nopost", "sd 1", "go", until="move")) == 1
+
+
+def test_a_table_found_damaged_in_play_does_not_end_the_game(connect, tmp_path):
+    write_undecodable_table(tmp_path / "KQvKR.rtbw")
+    uci = connect(Uci)
+    uci.send(f"setoption name SyzygyPath value {tmp_path}{os.pathsep}", "position fen 7k/8/8/3r4/8/1Q6/8/K7 w - - 0 1")
+    assert uci.ask("go depth 4", until="bestmove")[-1].startswith("bestmove b3d5")
+
+
+def test_the_tables_choose_the_move_when_the_clock_has_run_out(connect):
+    uci = connect(Uci)
+    uci.send(f"setoption name SyzygyPath value {os.pathsep.join(syzygy_folders())}", f"position fen {ENDING}")
+    assert "score cp 31000" in last_info(uci, "go wtime 1 btime 1")

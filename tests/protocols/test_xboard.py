@@ -3,6 +3,7 @@ from types import SimpleNamespace
 import chess
 import pytest
 
+from tabiya.background import Job
 from tabiya.engine.clocks import game_budget
 from tabiya.engine.limits import Limits
 from tabiya.protocols.xboard import Xboard
@@ -171,3 +172,11 @@ def test_soft_nodes_end_a_move_and_a_pondering(xboard, cores):
         expected = xboard.ask("hint", until="Hint: ")[-1].split()[1]
         assert thinking(xboard, f"usermove {expected}")[-1][3] >= 3000
         assert xboard.searches[:2] == [Limits(soft_nodes=3000)] * 2
+
+
+def test_the_handshake_ends_only_when_the_engine_can_play(connect, monkeypatch):
+    waits, wait = [], Job.wait
+    monkeypatch.setattr(Job, "wait", lambda job, *seconds: waits.append(seconds) or wait(job, *seconds))
+    xboard = connect(Xboard)
+    xboard.ask("protover 2", until="feature done=1")
+    assert (waits, xboard.dialogue.thinker.is_loading) == ([()], False)

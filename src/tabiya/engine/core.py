@@ -66,7 +66,6 @@ class Core(KernelInstance):
         if network is not None:
             self._network, self._network_state = network, network.new_state()
             self.model.network = self._network_state.address
-        self.tablebases = tablebases
         self.prober: Prober | None = None
         if tablebases is not None:
             from tabiya.engine.syzygy import prober

@@ -92,6 +92,8 @@ class Engine:
             self._table.clear()
             for core in self._cores:
                 core.library.forget(core.address)
+            if self.core.prober:
+                self.core.prober.forget()
         self._has_searched = False
 
     def configured_limits(self, board: Board, clock: Clock | None = None) -> Limits:
@@ -105,8 +107,7 @@ class Engine:
     def search(self, board: Board, limits: Limits | None = None, rng: random.Random | None = None) -> SearchResult:
         """The move that a search finds, without the books. At a level below 20, ``rng`` chooses among the best few."""
         running = self._begin(board, limits or self.configured_limits(board), rng=rng)
-        # Ctrl-C would be lost if it arrived in the tablebases' callback, and only the main thread receives it.
-        if running.is_brief and self.tablebases is None:
+        if running.is_brief:
             return running.run()
         try:
             return self._in_background(running).finish()
@@ -163,8 +164,11 @@ class Engine:
         return bool(options and self.tablebases and self.tablebases.holds(board, options.maximum_men))
 
     def tablebase_outcome(self, board: Board) -> Outcome | None:
-        """The result of best play under the fifty-move rule, where the tables are sure of it."""
-        return self.tablebases.outcome(board) if self.tablebases and self.is_in_tablebases(board) else None
+        """The result of best play under `drawRules`, where the tables are sure of it."""
+        if not self.is_in_tablebases(board) or (prober := self._inspector.prober) is None:
+            return None
+        self._inspector.set_fen(board.fen())
+        return prober.outcome(board, self.config.draw_rules)
 
     def lend_core(self, board: Board) -> None:
         """Ready `core` at this board, for kernel code that searches and moves by itself."""

@@ -12,7 +12,8 @@ from tabiya.sessions.records import PlayedMove
 def adjudicate(rules: Rules, board: Board, moves: Sequence[PlayedMove]) -> Outcome | None:
     """A function of the game so far alone, so that a resumed game ends where an unbroken one would."""
     options = rules.adjudication
-    if options.syzygy is not None and (outcome := probe(options.syzygy, rules.tables, board, options.syzygy_men)):
+    folders, men = options.syzygy, options.syzygy_men
+    if folders is not None and (outcome := probe(folders, rules.tables, board, rules.draw_rules, men)):
         return outcome
     if options.resign is not None and (outcome := _resignation(options.resign, board, moves)):
         return outcome

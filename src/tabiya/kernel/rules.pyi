@@ -64,7 +64,7 @@ def is_dead(position: Position) -> bool:
     """Whether the material left draws the game."""
 
 def tablebase_men(position: Position) -> int:
-    """How many men there are; or `SQUARES`, where the men and the side to move are not the whole position."""
+    """How many men there are; or `SQUARES`, where no table can hold the position, as with a castling right."""
 
 def repetition_verdict(tables: Tables, position: Position, plies: int) -> int:
     """1, 0 or -1 as the side to move wins, draws or loses, the position having stood ``plies`` ago too."""

@@ -58,12 +58,13 @@ class Thinker:
         """The engine that is searching."""
         return self._engines[self._options.config.game]
 
-    def prepare(self, wait: float | None = 0) -> None:
-        """Start loading the kernel of the game in play, and wait at most so many seconds for it."""
+    def prepare(self, wait: bool = False) -> None:
+        """Start loading the kernel of the game in play, unless that has begun."""
         config = self._options.config
         if config.game not in self._loaders:
             self._loaders[config.game] = Job(lambda: self._load(config))
-        self._loaders[config.game].wait(wait)
+        if wait:
+            self._loaders[config.game].wait()
 
     def try_out(self, config: Config) -> None:
         """Build the engine now if it needs other memory or files, so that a failure can refuse the option."""
@@ -97,7 +98,7 @@ class Thinker:
         config = self._options.config
         engine = self._engines.get(config.game)
         if engine is None or engine.config is not config:
-            self.prepare(wait=None)
+            self.prepare(wait=True)
             engine = self._engines.get(config.game)
             if engine is None or engine.config != config:
                 engine, self._tried = self._tried if self._tried and self._tried.config == config else None, None
@@ -129,12 +130,12 @@ class Thinker:
     ) -> None:
         """``report`` hears of each iteration on the search's thread; ``finish`` is called on the main one."""
         engine, budget = self.ready(), None if thought.held else limits.time
-        # No count of nodes bounds the time that reading tablebases takes.
-        if budget and budget.target < min(_HURRIED_SECONDS, budget.maximum) and engine.tablebases is None:
+        if budget and budget.target < min(_HURRIED_SECONDS, budget.maximum):
             nodes = round(budget.target * _HURRIED_NODES_PER_SECOND)
-            thought.result = engine.search(
-                thought.board, replace(limits, time=None, nodes=min(nodes, limits.nodes or nodes))
-            )
+            # No count of nodes bounds the time that a disk takes, so tablebases keep the timer.
+            timer = budget if engine.tablebases else None
+            hurried = replace(limits, time=timer, nodes=min(nodes, limits.nodes or nodes))
+            thought.result = engine.search(thought.board, hurried)
             finish(thought)
             return
 
@@ -175,5 +176,7 @@ def _build(config: Config) -> "Engine":
     from tabiya.engine.engine import Engine
 
     engine = Engine(config)
+    if engine.tablebases:
+        engine.tablebases.outlives_damage = True
     engine.book.candidates(engine.game.board())  # Books load on first use, which must not be on the clock.
     return engine

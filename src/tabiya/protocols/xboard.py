@@ -33,8 +33,6 @@ _LOOKS_LIKE_A_MOVE = re.compile(r"[a-zKQRBNCHEA]?[a-i]?[0-9]?x?[a-i][0-9]=?[qrbn
 _NORMAL = "normal"
 _MATE = 100_000
 _HINT = Limits(nodes=50_000, level=TOP_LEVEL)
-_SECONDS_TO_HOLD_HANDSHAKE = 2.0
-"""A cached kernel loads in this time. If it must be compiled, the next ``pong`` waits instead of ``done=1``."""
 
 
 class Xboard(Dialogue):
@@ -147,7 +145,7 @@ class Xboard(Dialogue):
         for option in self.options.offered():
             if option.name not in _WITH_COMMANDS_OF_THEIR_OWN:
                 self.send(f'feature option="{_declaration(option)}"')
-        self.thinker.prepare(wait=_SECONDS_TO_HOLD_HANDSHAKE)
+        self.thinker.prepare(wait=True)  # After done=1 a clock may start, and a first start must compile the kernel.
         self.send("feature done=1")
 
     def _ping(self, number: str) -> None:

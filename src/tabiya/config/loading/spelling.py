@@ -220,7 +220,7 @@ def _nest(node: Node, keys: list[str], path: KeyPath) -> Node:
 def _split_folders(node: Node) -> Node:
     """Several folders in one text, as PATH lists them, unless one folder has that very name."""
     parts = [part for part in re.split(f"[;{os.pathsep}]", node.value) if part]
-    if len(parts) < 2 or os.path.exists(locate(node.value, node.place.folder or Path())):
+    if parts in ([], [node.value]) or os.path.exists(locate(node.value, node.place.folder or Path())):
         return node
     return node_from(parts, node.place)
 

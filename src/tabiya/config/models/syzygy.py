@@ -18,6 +18,6 @@ def each_folder(folders: Folders) -> tuple[Path, ...]:
 class SyzygyOptions(Section):
     folders: Folders = Field(description="A folder of `.rtbw` and `.rtbz` files, or several.")
     minimum_depth: int = Field(
-        4, ge=1, le=100, description="The least remaining depth at which the search probes, beyond its first ply."
+        1, ge=1, le=100, description="The least remaining depth at which the search probes, beyond its first ply."
     )
     maximum_men: int = Field(7, ge=3, le=7, description="Probe only positions with at most this many men.")

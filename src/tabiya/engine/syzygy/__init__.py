@@ -1,1 +1,1 @@
-"""Syzygy endgame tables, which python-chess reads: for adjudication, at the root, and inside the search."""
+"""Syzygy endgame tables: for adjudication, at the root, and inside the search. ``kernel/syzygy/`` reads them."""

@@ -1,49 +1,49 @@
 """A search from a position that is in the tables. They choose the moves, and the search breaks their ties."""
 
+import time
 from dataclasses import replace
-from typing import cast
-
-import chess
 
 from tabiya.engine.results import RULED_WIN_CENTIPAWNS, Line, SearchResult
 from tabiya.engine.running import RunningSearch
 from tabiya.engine.syzygy.ranking import Ranking
-from tabiya.engine.syzygy.tables import WON
-from tabiya.games import Board, Move
+from tabiya.games import Move
 
 _MATE_MOVES, _MATE_NODES = 6, 10_000
 """The longest mate that is preferred to the tables' move, and the most nodes that are spent on seeking one."""
+_GRACE_SECONDS = 0.25
+"""The distances take about a millisecond, and a win may need them, so only a stalled disk may cut them short."""
 
 
 class TablebaseSearch(RunningSearch):
     _ranking: Ranking | None = None
-
-    def _keep(self, board: Board) -> Board:
-        """Repetitions count, so the history is needed."""
-        return board.copy(stack=board.halfmove_clock)
+    _stopped_at: float | None = None
 
     def _narrow_root(self) -> None:
-        core, board, limits = self._core, cast(chess.Board, self._keep(self._board)), self._limits
-        assert core.tablebases is not None
-        ranking = Ranking(core.tablebases, core.game, board, self._config.draw_rules)
-        if not ranking.read_results([move for move in board.legal_moves if move in (limits.root_moves or [move])]):
+        limits, ranking = self._limits, Ranking(self._core, self._config.draw_rules)
+        if not ranking.read_results(move for move in self._core.legal_moves() if move in (limits.root_moves or [move])):
             return
+        ranking.read_distances(limits.multipv, self._is_out_of_time)
+        ranking.settle_rounding(limits.multipv)
         if mating_move := self._short_mate(ranking):
             ranking.prefer(mating_move)
-        ranking.read_distances(limits.multipv, lambda: bool(core.stop_flag.value))
         # Probes would give every winning move one score, and so hide that a queen is better than a rook.
         self._restart(ranking.best(limits.multipv), probes=ranking.lacks_progress)
         self._ranking = ranking
 
+    def _is_out_of_time(self) -> bool:
+        if self._stopped_at is None and self._core.stop_flag.value:
+            self._stopped_at = time.perf_counter()
+        return self._stopped_at is not None and time.perf_counter() > self._stopped_at + _GRACE_SECONDS
+
     def _short_mate(self, ranking: Ranking) -> Move | None:
         """DTZ alone would give up a queen to zero the count, where a mate takes one move more."""
-        winning = [move for move, rank in ranking.ranks.items() if rank.wdl == WON]
-        if len(winning) < 2 or ranking.has_repeated or ranking.ranks[ranking.best()[0]].plies == 0:
+        winning = ranking.winning_moves
+        if len(winning) < 2 or ranking.has_repeated or ranking.ranks[ranking.best()[0]].half_plies == 0:
             return None
         core = self._core
         self._restart(winning, probes=False)
         core.control.node_limit, core.control.line_count = min(core.control.node_limit, _MATE_NODES), 1
-        for depth in range(1, min(self._limits.depth or 2 * _MATE_MOVES, 2 * _MATE_MOVES) + 1):
+        for depth in range(1, 2 * _MATE_MOVES + 1):
             core.library.deepen(core.address, depth, depth)
             if core.control.stopped:
                 break

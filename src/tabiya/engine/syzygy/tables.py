@@ -1,41 +1,72 @@
-"""Finding, checking and reading the tables' files."""
+"""A set of open tables, and what is known of their soundness."""
 
+import ctypes
 import logging
-import os
-from collections.abc import Callable, Iterable
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 
 import chess
-import chess.syzygy
 
-from tabiya.config.models.syzygy import Folders, each_folder
+from tabiya.config.models.syzygy import Folders
+from tabiya.engine.syzygy.checksum import verify
+from tabiya.engine.syzygy.folders import DTZ, WDL, idle_folders, missing_tables, require_chess, table_paths
+from tabiya.engine.syzygy.header import DamagedTable, TableFile, men_of
 from tabiya.errors import InputError
-from tabiya.games import Board, Game, Outcome
+from tabiya.games import Board, Game
+from tabiya.kernel.syzygy import records
+from tabiya.kernel.toolchain.records import structure
 
-WDL, DTZ = ".rtbw", ".rtbz"
-WON, CURSED = 2, 1
-"""A WDL value, negated for the loser. A cursed win is one that the fifty-move rule draws."""
-TABLES_PLIES = 100
-"""The tables assume a draw after this many plies without a capture or a pawn move."""
 SEARCH_KEY = "searchOptions.syzygy"
-
-_MAGIC = {WDL: chess.Board.tbw_magic, DTZ: chess.Board.tbz_magic}
-_BLOCK_BYTES, _CHECKSUM_BYTES = 64, 16
-_MOST_NAMES = 5
+MOST_MEN_VERIFIED_FIRST = 5
+"""Those tables come to 1 GB. Larger ones, of which there are terabytes, are verified once they have been probed."""
+_KINDS = {WDL: records.RESULTS, DTZ: records.DISTANCES}
 _LOG = logging.getLogger(__name__)
 
 
 class Tablebases:
-    """Any number of threads may read them. ``key`` is the configuration's, for messages."""
+    """Any number of threads may probe them. ``key`` is the configuration's, for messages."""
 
     def __init__(self, paths: Iterable[Path], key: str) -> None:
-        self._key, self._paths = key, {path.name: path for path in paths}
-        self._tables = chess.syzygy.Tablebase()
-        for path in self._paths.values():
-            self._tables.add_file(path)
-        self.endings = [path.stem for path in self._paths.values() if path.suffix == WDL]
+        self._key, by_name = key, {path.name: path for path in paths}
+        self.endings = sorted((path.stem for path in by_name.values() if path.suffix == WDL), key=_material)
         self.most_men = max(map(len, self.endings)) - len("v")
+        self.gaps: list[str] = []
+        """What play by these tables lacks, in sentences."""
+        self.outlives_damage = False
+        """Whether damage found during play is only logged, so that the game goes on without that table."""
+        self._faults: dict[Path, str] = {}
+        self._tables: dict[Path, records.Table] = {}
+        self._files: list[TableFile] = []
+        self._queued: set[Path] = set()
+        self._lock, self._verifying = threading.Lock(), threading.Lock()
+        self._records = (structure(records.Ending) * len(self.endings))()
+        self._catalogue = structure(records.Catalogue)(ctypes.addressof(self._records), len(self.endings))
+        self.address = ctypes.addressof(self._catalogue)
+        for ending, record in zip(self.endings, self._records, strict=True):
+            record.material = _material(ending)
+            for suffix, kind in _KINDS.items():
+                if path := by_name.get(ending + suffix):
+                    self._open(path, record.tables[kind])
+
+    def _open(self, path: Path, table: records.Table) -> None:
+        with self._blaming(path):
+            self._files.append(TableFile(path, table))
+            self._tables[path], table.state = table, records.UNCHECKED
+            if len(men_of(path.stem)) <= MOST_MEN_VERIFIED_FIRST:
+                verify(path)
+                table.state = records.CHECKED
+
+    @contextmanager
+    def _blaming(self, path: Path) -> Iterator[None]:
+        try:
+            yield
+        except DamagedTable as error:
+            raise InputError(f"{self._key}: {path} is damaged or incomplete: {error}. Download it again.") from None
+        except OSError as error:
+            raise InputError(f"{self._key}: cannot read {path}: {error.strerror}") from None
 
     def holds(self, board: Board, most_men: int | None = None) -> bool:
         """False where no table can have the position. True is no promise, since one may be missing."""
@@ -43,97 +74,61 @@ class Tablebases:
         men = chess.popcount(board.occupied)
         return men <= min(self.most_men, most_men or men) and not board.clean_castling_rights()
 
-    def wdl(self, board: chess.Board) -> int | None:
-        """The result for the side to move, if the last move was a capture or a pawn's. None if a table is missing."""
-        return self._read(self._tables.get_wdl, board, WDL)
+    def raise_fault(self) -> None:
+        """Call this after probing. The kernel cannot raise, so it only marks a damaged table and leaves it out."""
+        if self._catalogue.has_news:
+            self._follow_kernel()
+        if self._faults and not self.outlives_damage:
+            raise InputError(next(iter(self._faults.values())))
 
-    def dtz(self, board: chess.Board) -> int | None:
-        """The plies to the capture, pawn move or mate that decides, with the result's sign."""
-        return self._read(self._tables.get_dtz, board, DTZ)
+    def _follow_kernel(self) -> None:
+        with self._lock:
+            self._catalogue.has_news = False
+            for path, table in self._tables.items():
+                if table.state == records.DAMAGED:
+                    self._condemn(path, f"{self._key}: {path} is damaged: it does not decode. Download it again.")
+                elif table.state == records.BEING_CHECKED and path not in self._queued:
+                    self._queued.add(path)
+                    threading.Thread(target=self._verify, args=(path,), daemon=True).start()
 
-    def outcome(self, board: Board, most_men: int | None = None) -> Outcome | None:
-        assert isinstance(board, chess.Board)
-        if not self.holds(board, most_men) or (value := self.wdl(board)) is None:
-            return None
-        if abs(value) < WON:
-            return Outcome(None, "Syzygy tables")
-        # A win in the tables is sure to beat the fifty-move rule only when the count is at zero.
-        return None if board.halfmove_clock else Outcome(board.turn == (value > 0), "Syzygy tables")
-
-    def _read(self, probe: Callable[[chess.Board], int | None], board: chess.Board, suffix: str) -> int | None:
+    def _verify(self, path: Path) -> None:
         try:
-            return probe(board)
-        except Exception as error:  # python-chess trusts the bytes, so damage can raise anything.
-            name = chess.syzygy.normalize_tablename(chess.syzygy.calc_key(board)) + suffix
-            raise InputError(
-                f"{self._key}: {self._paths.get(name, name)}, or a table that it leads to, is damaged or "
-                f"cannot be read ({error})"
-            ) from None
+            with self._verifying, self._blaming(path):
+                verify(path)
+        except InputError as error:
+            self._condemn(path, str(error))
 
-    @property
-    def gaps(self) -> list[str]:
-        """What play by these tables lacks, in sentences."""
-        needed = sorted(chess.syzygy.all_dependencies(self.endings), key=lambda ending: (len(ending), ending))
-        lacking = {
-            "so endings that can lead to those are searched without tables": [each + WDL for each in needed],
-            "so those endings keep their result, but may not be won in time": [each + DTZ for each in self.endings],
-        }
-        return [
-            f"{self._key}: the folders lack {_some(missing)}, {effect}"
-            for effect, names in lacking.items()
-            if (missing := [name for name in names if name not in self._paths])
-        ]
+    def _condemn(self, path: Path, fault: str) -> None:
+        self._tables[path].state = records.DAMAGED
+        if path not in self._faults:
+            self._faults = self._faults | {path: fault}
+            if self.outlives_damage:
+                _LOG.warning("%s Play goes on without it.", fault)
 
 
-def _some(names: list[str]) -> str:
-    more = len(names) - _MOST_NAMES
-    return ", ".join(names[:_MOST_NAMES]) + (f" and {more:,} more" if more > 0 else "")
-
-
-def require_chess(game: Game, key: str) -> None:
-    if not isinstance(game.board(), chess.Board):
-        raise InputError(f"{key}: there are no Syzygy tables for {game.name}")
-
-
-def table_paths(folders: Folders, key: str, suffixes: tuple[str, ...] = (WDL, DTZ)) -> list[Path]:
-    """Each file's first bytes and its length are checked. A folder may hold only one of the two kinds."""
-    try:
-        paths = [path for folder in each_folder(folders) for path in _tables_in(folder, key) if path.suffix in suffixes]
-        for path in paths:
-            if not _looks_whole(path):
-                raise InputError(f"{key}: {path} is damaged or incomplete")
-    except OSError as error:
-        raise InputError(f"{key}: cannot read {error.filename}: {error.strerror}") from None
-    if not any(path.suffix == WDL for path in paths):
-        raise InputError(f"{key}: {' and '.join(map(str, each_folder(folders)))}: the {DTZ} tables need the {WDL} too")
-    return paths
-
-
-def _tables_in(folder: Path, key: str) -> list[Path]:
-    if not os.path.isdir(folder):
-        raise InputError(f"{key}: {folder} is not a folder on this machine")
-    paths = [path for path in sorted(folder.iterdir()) if path.suffix in _MAGIC]
-    if tables := [path for path in paths if chess.syzygy.is_tablename(path.stem)]:
-        return tables
-    raise InputError(f"{key}: {folder} holds no Syzygy tables (*{WDL}, *{DTZ})")
-
-
-def _looks_whole(path: Path) -> bool:
-    if path.stat().st_size % _BLOCK_BYTES != _CHECKSUM_BYTES:
-        return False
-    with path.open("rb") as file:
-        return file.read(4) == _MAGIC[path.suffix]
+def _material(ending: str) -> int:
+    men = [man for man in men_of(ending) if man & 7 != chess.KING]
+    return sum(1 << (man >> 3) * records.SIDE_MATERIAL_BITS + records.MATERIAL_BITS * (man - 1 & 7) for man in men)
 
 
 def open_for_play(folders: Folders, game: Game) -> Tablebases:
     """Engines share the open files for as long as those are unchanged. The first is warned of any that are missing."""
     require_chess(game, SEARCH_KEY)
-    return _open_once(tuple((path, path.stat().st_mtime_ns) for path in table_paths(folders, SEARCH_KEY)))
+    return _open_once(folders, tuple((path, _version(path)) for path in table_paths(folders, SEARCH_KEY)))
+
+
+def _version(path: Path) -> object:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 @lru_cache(maxsize=4)
-def _open_once(files: tuple[tuple[Path, int], ...]) -> Tablebases:
+def _open_once(folders: Folders, files: tuple[tuple[Path, object], ...]) -> Tablebases:
     tables = Tablebases((path for path, _ in files), SEARCH_KEY)
-    for gap in tables.gaps:
-        _LOG.warning("%s", gap)
+    for gap in (*idle_folders(folders), *missing_tables({path.name: None for path, _ in files})):
+        tables.gaps.append(f"{SEARCH_KEY}: {gap}")
+        _LOG.warning("%s", tables.gaps[-1])
     return tables

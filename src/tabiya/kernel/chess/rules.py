@@ -54,7 +54,7 @@ def prepare(tables: Tables) -> None:
 
 @inlined
 def tablebase_men(position: Position) -> int:
-    return SQUARES if position.castling & CASTLED - 1 or position.en_passant else popcount(occupied(position))
+    return SQUARES if position.castling & CASTLED - 1 else popcount(occupied(position))
 
 
 @inlined

@@ -5,6 +5,7 @@ from typing import Annotated
 from tabiya.kernel.model import MAXIMUM_MOVES, MAXIMUM_SQUARES, PIECE_CODES, MoveList
 from tabiya.kernel.search.events import MAXIMUM_EVENTS
 from tabiya.kernel.search.rule_records import HOOKS, MAXIMUM_RULES, Question, Rule
+from tabiya.kernel.syzygy.records import NO_ANSWER, WON
 from tabiya.kernel.toolchain.records import I8, I16, I32, Cells, Record
 
 MAXIMUM_PLY = 128
@@ -17,7 +18,6 @@ ONGOING, CHECKMATE, STALEMATE, DEAD_POSITION, MOVE_COUNT, REPETITION_DRAWN, REPE
 """How the game stands, for the side to move."""
 TABLEBASE_UNKNOWN, TABLEBASE_LOST, TABLEBASE_DRAWN, TABLEBASE_WON = range(4)
 """What the tablebases say of a position, for the side to move."""
-MOST_TABLEBASE_MEN = 7
 
 
 class Moves(Record):
@@ -45,13 +45,12 @@ class TablebaseProbe(Record):
     """0 switches probing off."""
     minimum_depth: int
     function: int
-    """The address of a C function of the position's key, which reads the position below and sets ``answer``."""
+    """The address of ``probe_result`` in ``syzygy/probing.py``, which only chess has."""
+    prober: int
+    """The address of its first argument."""
+    answers: Annotated[Cells[I8], WON - NO_ANSWER + 1]
+    """What each thing that it returns means under the game's `drawRules`, from `NO_ANSWER` on."""
     hits: int
-    side: int
-    count: int
-    men: Annotated[Cells[int], MOST_TABLEBASE_MEN]
-    """Each is ``square << 4 | piece``."""
-    answer: int
 
 
 class Control(Record):

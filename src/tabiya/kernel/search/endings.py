@@ -15,7 +15,7 @@ RULED_WIN = DECIDED - 1
 
 
 @inlined
-def _repeated_since(position: Position, occurrences: int, line_plies: int) -> int:
+def repeated_since(position: Position, occurrences: int, line_plies: int) -> int:
     """How many plies back lies the first of this many occurrences of the position, or 0.
 
     With fewer occurrences, one that is less than ``line_plies`` back is enough: whoever chose it can repeat it again.
@@ -47,7 +47,7 @@ def score_by_rule(search: Search, node: Node) -> int:
     """The score where repetition, the move count or the material ends the game, or else `UNKNOWN`."""
     position, settings = position_of(node), search.settings
     line_plies = node.ply if settings.derived.traps_in_line else 0
-    if plies := _repeated_since(position, settings.derived.ending_occurrence, line_plies):
+    if plies := repeated_since(position, settings.derived.ending_occurrence, line_plies):
         verdict = repetition_verdict(search.tables, position, plies)
         return settle(search, node, _REPETITION, verdict * RULED_WIN if verdict else draw_score(search, node))
     if position.clock >= settings.derived.reversible_plies or is_dead(position):
@@ -62,7 +62,7 @@ def standing(search: Search, position: Position) -> int:
     """How the game itself stands, as one of the constants in `control`."""
     if not has_move(position):
         return control.CHECKMATE if in_check(position) else control.STALEMATE
-    plies = _repeated_since(position, search.settings.derived.repetitions, 0)
+    plies = repeated_since(position, search.settings.derived.repetitions, 0)
     if plies:
         verdict = repetition_verdict(search.tables, position, plies)
         return (

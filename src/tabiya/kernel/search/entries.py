@@ -23,14 +23,14 @@ from tabiya.kernel.rules import (
 )
 from tabiya.kernel.search.control import MAXIMUM_PLY
 from tabiya.kernel.search.deepening import open_root
-from tabiya.kernel.search.endings import standing
+from tabiya.kernel.search.endings import repeated_since, standing
 from tabiya.kernel.search.events import DECLARED_EVENTS
 from tabiya.kernel.search.ordering import take_best
 from tabiya.kernel.search.picker import list_moves
 from tabiya.kernel.search.settings import setting_places
 from tabiya.kernel.search.state import GAME_POSITIONS, Node, Search, root_node, root_position
 from tabiya.kernel.toolchain.jit import defines, exported, forward
-from tabiya.kernel.toolchain.primitives import clear, copy, load_shared, step
+from tabiya.kernel.toolchain.primitives import address_of, clear, copy, load_shared, step
 from tabiya.kernel.toolchain.records import offset_of, size_of
 
 _KEPT_POSITIONS = GAME_POSITIONS - 150
@@ -100,8 +100,22 @@ def position_key(search: Search) -> int:
 
 
 @exported
+def position_address(search: Search) -> int:
+    return address_of(root_position(search))
+
+
+@exported
 def side_to_move(search: Search) -> int:
     return root_position(search).side
+
+
+@exported
+def has_repeated(search: Search) -> bool:
+    """Whether any position has stood twice since the last irreversible move."""
+    for back in range(root_position(search).reversible):
+        if repeated_since(step(root_position(search), -back), 2, 0):
+            return True
+    return False
 
 
 @exported
@@ -191,3 +205,5 @@ def perft(search: Search, depth: int) -> int:
 # The unit's other exports. They come last, since some of them call those above.
 for _module in ("search.node", "search.survey", "selfplay.playing", "selfplay.replaying"):
     import_module(f"tabiya.kernel.{_module}")
+for _module in ("probing", "checksum") if rules.HAS_TABLEBASES else ():
+    import_module(f"tabiya.kernel.syzygy.{_module}")

@@ -1,10 +1,11 @@
-"""Probing endgame tablebases inside the search. Python reads the tables, and is called back for each position."""
+"""Probing endgame tablebases inside the search."""
 
-from tabiya.kernel.rules import HAS_TABLEBASES, SQUARES, piece_at, tablebase_men
+from tabiya.kernel.rules import HAS_TABLEBASES, tablebase_men
 from tabiya.kernel.search.control import TABLEBASE_DRAWN, TABLEBASE_LOST, TABLEBASE_UNKNOWN
 from tabiya.kernel.search.endings import draw_score
 from tabiya.kernel.search.events import declare_event
 from tabiya.kernel.search.state import TABLEBASE_WIN, UNKNOWN, Node, Search, note, position_of, search_node, settle
+from tabiya.kernel.syzygy.records import NO_ANSWER
 from tabiya.kernel.toolchain.jit import compiled, inlined
 from tabiya.kernel.toolchain.primitives import call_address
 
@@ -14,14 +15,8 @@ _MATE_SOUGHT = declare_event("syzygy.mateSought", "again")
 
 @inlined
 def _ask(search: Search, node: Node) -> int:
-    probe, position = search.tablebase, position_of(node)
-    probe.side, probe.count, probe.answer = position.side, 0, TABLEBASE_UNKNOWN
-    for square in range(SQUARES):
-        if piece := piece_at(position, square):
-            probe.men[probe.count] = square << 4 | piece
-            probe.count += 1
-    call_address(probe.function, position.key, 0)
-    return probe.answer
+    probe = search.tablebase
+    return probe.answers[call_address(probe.function, probe.prober, node.position) - NO_ANSWER]
 
 
 @inlined

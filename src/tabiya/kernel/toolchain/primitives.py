@@ -65,6 +65,22 @@ def wrapping_product(left: int, right: int) -> int:
     raise NotImplementedError
 
 
+@operation(lambda builder, left, right: builder.add(left, right))
+def wrapping_sum(left: int, right: int) -> int:
+    raise NotImplementedError
+
+
+@operation(lambda builder, word: builder.bswap(word))
+def byte_swapped(word: int) -> int:
+    raise NotImplementedError
+
+
+@operation(lambda builder, address: builder.load(builder.inttoptr(address, WORD.as_pointer()), align=1))
+def load_bytes(address: int) -> int:
+    """The eight bytes from any address, aligned or not."""
+    raise NotImplementedError
+
+
 @operation(lambda builder, dividend, divisor: builder.sdiv(dividend, nonzero(builder, divisor, "division by zero")))
 def divide(dividend: int, divisor: int) -> int:
     """Rounds towards zero, so that negating the dividend negates the result."""
