@@ -86,7 +86,7 @@ def labelled_lines() -> Iterator[str]:
 
 def tune(folder: Path, *arguments: str, name: str = "tuned") -> tuple[dict, float, float, float]:
     """The command's JSON, its seconds on the clock and on the processor (workers included), and its peak megabytes."""
-    files = ["--output", f"{name}.yaml", "--session", f"{name}.tabiya", "--fresh"]
+    files = ["--output", f"{name}.yaml", "--session", f"{name}.tabiya", "--fresh", "--replace"]
     command = [sys.executable, "-m", "tabiya", "tune", *arguments, *files, "--json", "--verbosity", "Silent"]
     began = time.monotonic()
     with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE) as process:
@@ -121,7 +121,7 @@ def measure_fit(folder: Path, positions: int, distinct: int) -> None:
 
 
 def play(session: Path, rival: Config, tuned: Config, search: dict, games: int, workers: int) -> tuple[int, ...]:
-    """The pentanomial counts of the tuned evaluation against the rival's, both with the tuned file's search."""
+    """The pentanomial counts of the tuned evaluation against the rival's, both with the recipe's search."""
     players = {
         name: {"evaluationOptions": dump_config(config)["evaluationOptions"]}
         for name, config in (("tuned", tuned), ("rival", rival))
@@ -146,7 +146,10 @@ def measure_gain(folder: Path, part: str, arguments: argparse.Namespace) -> None
             print(f"  {' '.join(found['oddities']) or 'The pieces are in a sane order.'}")
         else:
             print(f"  {found['changes']} {found['ending']}")
-        tuned = load_config(folder / f"{name}.yaml", {"randomSeed": 1000 + seed})
+        # The written file lacks the recipe's limits, under which the checks are played.
+        recipe = load_config(folder / source if source.endswith(".yaml") else source, {"randomSeed": 1000 + seed})
+        values = load_config(folder / f"{name}.yaml").evaluation_options
+        tuned = recipe.model_copy(update={"evaluation_options": values})
         for number, (label, (search, games)) in enumerate(checks.items()):
             session, games = folder / f"{name}-check-{number}.tabiya", 2 if arguments.quick else games
             pairs = play(session, load_config(rival), tuned, search, games, arguments.workers)
