@@ -172,17 +172,6 @@ def test_run_names_a_file_that_has_changed(config, caplog):
     assert "book.pgn" in caplog.text and "the session has its own copy" in caplog.text
 
 
-def test_a_line_that_the_first_release_skipped_is_no_change():
-    Path("o.epd").write_text(good := "4k3/8/8/8/8/8/PPP5/4K3 w - - 0 9\n")
-    tabiya.run(config := write_config("c.yaml", {"openings": {"file": "o.epd"}}))
-    Path("o.epd").write_text(f"4k3/8/8/8/8/8/PP6/4K3 w KQ - 0 9\n{good}")
-    with pytest.raises(tabiya.InputError, match="has changed"):
-        tabiya.run(config)
-    with closing(sqlite3.connect("c.tabiya")) as database, database:
-        database.execute("DELETE FROM records WHERE name LIKE '%mendsFens'")
-    assert tabiya.run(config).finished
-
-
 def test_syzygy_tables_come_out_of_a_session():
     for folder, name in (("a", "KRvK.rtbw"), ("b", "KQvK.rtbw")):
         Path(folder).mkdir()

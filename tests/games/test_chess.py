@@ -196,5 +196,3 @@ def test_attackers_and_the_squares_between():
 )
 def test_fens_as_people_write_them(caplog, written, read, warns):
     assert (CHESS.board(written).fen(), bool(caplog.records)) == (read, warns)
-    with pytest.raises(InputError):
-        CHESS.board(written, strict=True)

@@ -27,7 +27,7 @@ ITALIAN = "e4 e5 Nf3 Nc6 Bc4 Bc5"
     [("KQ", "KQ", "a1 h1"), ("HA", "KQ", "a1 h1"), ("BG", "GB", "b1 g1"), ("GQ", "GQ", "a1 g1")],
 )
 def test_both_styles_of_fen_are_read_and_x_fen_is_written(rights, written, rooks):
-    board = GAME.board(INNER_ROOKS.format(rights), strict=True)
+    board = GAME.board(INNER_ROOKS.format(rights))
     assert list(map(chess.square_name, chess.SquareSet(board.castling_rights))) == rooks.split()
     assert board.fen() == INNER_ROOKS.format(written)
     assert Setup(GAME, board).fen() == board.fen()

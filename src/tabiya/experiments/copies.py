@@ -16,10 +16,11 @@ from tabiya.errors import InputError, argument, command
 from tabiya.experiments import openings
 from tabiya.experiments.design import draw_up
 from tabiya.experiments.opening_file import same_openings
+from tabiya.experiments.opening_migration import migrated
 from tabiya.experiments.programs import changed_program_files
 from tabiya.experiments.syzygy import gather_tables
 from tabiya.sessions.batch import StoredBatch
-from tabiya.sessions.records import Player
+from tabiya.sessions.records import Bundle, Player
 from tabiya.sessions.training import StoredSeries
 
 OPENINGS = "openings"
@@ -112,8 +113,9 @@ def _comparisons(series: StoredSeries, config: Config) -> Iterator[_Comparison]:
     key, stored = openings_of(series)
     if stored:
         starts = None if is_batch else config.generation.openings
-        strict = openings.is_strict(series)
-        yield _Comparison(stored, lambda: openings.gather(config, starts, strict).blobs, lambda _: paths[key])
+        current = partial(migrated, series, config)
+        old = current(Bundle.of(stored)).blobs
+        yield _Comparison(old, lambda: current(openings.gather(config, starts)).blobs, lambda _: paths[key])
     if tables := tables_of(series):
         folders = tuple(path for named, path in paths.items() if named.startswith(SYZYGY_KEY))
         yield _Comparison(tables, lambda: gather_tables(folders, series.game).blobs, partial(_table_path, folders))

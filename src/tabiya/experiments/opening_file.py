@@ -1,7 +1,7 @@
 """A PGN or EPD file of openings, as a session keeps it.
 
 A match book may hold a million lines of which a batch needs a few hundred, so the copy holds each line's words, and
-moves are played only when a line is drawn.
+moves are played only when a line is drawn. An empty line keeps its place in the order, and is passed over.
 """
 
 import json
@@ -21,7 +21,7 @@ from tabiya.games import Game
 from tabiya.sessions.records import Opening
 
 MOST_OPENINGS = 5_000_000
-_CHECKED_AT_ONCE = 300
+CHECKED_AT_ONCE = 300
 
 
 class Entry(NamedTuple):
@@ -31,10 +31,10 @@ class Entry(NamedTuple):
     tokens: str
     name: str
 
-    def opening(self, game: Game, rules: DrawRules, source: object, strict: bool = False) -> Opening:
+    def opening(self, game: Game, rules: DrawRules, source: object) -> Opening:
         """Raises ``BadRecord`` if no game can start here."""
         try:
-            board = game.board(self.fen, strict=strict)
+            board = game.board(self.fen)
             fen = board.fen()
             for token in self.tokens.split():
                 if not (move := game.parse_pgn_move(board, token)):
@@ -49,13 +49,13 @@ class Entry(NamedTuple):
         )
 
 
-def copy_file(path: Path, game: Game, plies: int | None, rules: DrawRules, strict: bool = False) -> bytes:
+def copy_file(path: Path, game: Game, plies: int | None, rules: DrawRules) -> bytes:
     """One entry a line, as JSON. Having no usable one is an error."""
     log, lines = FaultLog(path), list[bytes]()
     for entry in _epd_entries(path, game) if _is_epd(path, game) else _pgn_entries(path, game, plies, log):
         try:
-            if len(lines) < _CHECKED_AT_ONCE:
-                entry.opening(game, rules, path, strict)
+            if len(lines) < CHECKED_AT_ONCE:
+                entry.opening(game, rules, path)
         except BadRecord as error:
             log.skip(error.fault)
             continue
@@ -67,7 +67,7 @@ def copy_file(path: Path, game: Game, plies: int | None, rules: DrawRules, stric
 
 
 def _entries_of(copy: bytes) -> Iterator[Entry]:
-    return (Entry(*json.loads(line)) for line in copy.splitlines())
+    return (Entry(*json.loads(line)) for line in copy.splitlines() if line)
 
 
 def same_openings(first: bytes, second: bytes) -> bool:

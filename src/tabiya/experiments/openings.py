@@ -21,7 +21,6 @@ from tabiya.games import Board, game_for
 from tabiya.games.starts import Starts
 from tabiya.sessions.batch import StoredBatch
 from tabiya.sessions.records import Bundle, Opening
-from tabiya.sessions.training import StoredSeries
 
 DEFAULT_RANDOM_PLIES = 8
 LEVEL_CENTIPAWNS = 75
@@ -32,20 +31,14 @@ _MOST_UNUSABLE = 1000
 _JUDGES = Path(__file__).with_name("judges")
 """Resolved configurations that never change."""
 _LOG = logging.getLogger(__name__)
-MENDS_FENS = "mendsFens"
-"""A batch's record. Those without it began when a FEN with a contradictory field was skipped, and go on skipping."""
 
 
-def is_strict(series: StoredSeries) -> bool:
-    return isinstance(series, StoredBatch) and not series.get(MENDS_FENS)
-
-
-def gather(config: Config, options: OpeningStarts | None = None, strict: bool = False) -> Bundle:
+def gather(config: Config, options: OpeningStarts | None = None) -> Bundle:
     """Check ``batch.openings``, or the generation's ``options``, and copy the file if one is named."""
     key = "generation.openings.fen" if options else "batch.openings.fen"
     options, game = options or config.batch.openings, game_for(config)
     if options.file is not None:
-        return Bundle.of({"openings": copy_file(options.file, game, options.plies, config.draw_rules, strict)})
+        return Bundle.of({"openings": copy_file(options.file, game, options.plies, config.draw_rules)})
     try:
         outcome = game.outcome(game.board(options.fen), config.draw_rules)
     except InputError as error:
@@ -63,8 +56,6 @@ class OpeningSource:
         self._options, self._rules, self._seed = starts or config.batch.openings, config.draw_rules, seed
         self._game, self._variant, self._starts = game_for(config), config.variant, Starts(config, seed)
         self._lines = files.blobs["openings"].split(b"\n") if self._options.file else []
-        self.is_strict = False
-        """Whether to skip a FEN with a field that its board contradicts, rather than drop the field."""
         self._log = FaultLog(self._options.file)
         self._plies = 0 if starts else config.batch.openings.random_plies
         if self._plies is None:
@@ -80,9 +71,10 @@ class OpeningSource:
         if not self._lines:
             start = self.start(number)
             return self._random(start, random.Random(f"{self._seed}/opening/{number}")) if self._plies else start
-        entry = Entry(*json.loads(self._lines[self._order[(self._options.start - 1 + number) % len(self._lines)]]))
+        if not (line := self._lines[self._order[(self._options.start - 1 + number) % len(self._lines)]]):
+            return None
         try:
-            return entry.opening(self._game, self._rules, self._options.file, self.is_strict)
+            return Entry(*json.loads(line)).opening(self._game, self._rules, self._options.file)
         except BadRecord as error:
             self._log.skip(error.fault)
             return None

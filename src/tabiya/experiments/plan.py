@@ -16,6 +16,7 @@ from tabiya.engine.resources import Resources
 from tabiya.experiments import openings
 from tabiya.experiments.design import Entrant, draw_up, refuse_pointless
 from tabiya.experiments.jobs import NO_FILES, make_player
+from tabiya.experiments.opening_migration import CURRENT_FORMAT, FORMAT_RECORD
 from tabiya.experiments.pools import Pool
 from tabiya.experiments.syzygy import gather_tables
 from tabiya.games import game_for
@@ -68,7 +69,7 @@ class Plan:
         batch = StoredBatch.create(session, name, dump_config(self.config), self.players, pairings)
         batch.put("engineVersion", engine_version(self.config.game))
         batch.put("openings", session.put_files(self.openings.blobs).digest)
-        batch.put(openings.MENDS_FENS, True)
+        batch.put(FORMAT_RECORD, CURRENT_FORMAT)
         batch.put("tables", session.put_files(self.tables.blobs).digest)
         if options.games * len(pairings) == 1 and options.openings == Openings():
             source = openings.OpeningSource(self.config, self.config.random_seed or 0, self.openings)

@@ -13,7 +13,8 @@ from tabiya.experiments.admission import admit_to_series
 from tabiya.experiments.copies import settings_of
 from tabiya.experiments.failure_logs import FailureLogs
 from tabiya.experiments.jobs import Finished, Job, Moved, Rules
-from tabiya.experiments.openings import OpeningSchedule, OpeningSource, is_strict
+from tabiya.experiments.opening_migration import migrated
+from tabiya.experiments.openings import OpeningSchedule, OpeningSource
 from tabiya.experiments.plan import Plan
 from tabiya.experiments.pools import Pool
 from tabiya.experiments.programs import warn_of_changed_files
@@ -101,8 +102,7 @@ class Runner:
         batch, session, seed = self._batch, self._session, self._config.random_seed or 0
         files = {digest: session.files(digest) for digest in {each.files.digest for each in batch.players.values()}}
         players = {name: replace(each, files=files[each.files.digest]) for name, each in batch.players.items()}
-        source = OpeningSource(self._config, seed, session.files(batch.get("openings")))
-        source.is_strict = is_strict(batch)
+        source = OpeningSource(self._config, seed, migrated(batch, self._config, session.files(batch.get("openings"))))
         openings, begun = OpeningSchedule(batch, source), batch.unfinished()
         rules = replace(Rules.of(self._config, session.files(batch.get("tables"))), affinity=self._affinity)
         for number in range(batch.games_per_pairing):

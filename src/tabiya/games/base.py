@@ -111,10 +111,10 @@ class Game(ABC):
         return self.name
 
     @abstractmethod
-    def board(self, fen: str | None = None, *, strict: bool = False) -> Board:
+    def board(self, fen: str | None = None) -> Board:
         """The start, or a FEN with or without counters. An illegal position is refused with the reasons.
 
-        A field that the board contradicts is dropped with a warning. ``strict`` refuses all that needs mending.
+        A field that the board contradicts is dropped with a warning.
         """
 
     @abstractmethod
@@ -172,6 +172,10 @@ class Game(ABC):
     def start_with(self, first: int, second: int) -> str:
         """The FEN in which each side has the back rank of this number."""
         return self.start_fen
+
+    def can_castle(self, fen: str) -> bool:
+        """Whether a FEN, legal or not, has castling rights, each with its king and rook at home."""
+        return False
 
     def check_board(self, board: Board) -> None:  # noqa: B027
         """Refuse a caller's own board if it follows another variant's rules."""

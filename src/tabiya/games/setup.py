@@ -46,7 +46,8 @@ class Setup:
         self.castling = rights.strip("-")
 
     def fen(self) -> str:
-        rights = "".join(right for right in self._known_rights if right in self.castling and self._allows(right))
+        wanted = (right for right in self._known_rights if right in self.castling)
+        rights = "".join(right for right in wanted if self.game.can_castle(self._fen(right)))
         fen = self._fen(rights or "-")
         placed, loaded = fen.split(), self._loaded.split()
         # An untouched position keeps its en passant square and its count of reversible moves.
@@ -59,12 +60,6 @@ class Setup:
         except InputError as error:
             return str(error).rpartition(": ")[2]
         return None
-
-    def _allows(self, right: str) -> bool:
-        try:
-            return self.game.board(self._fen(right), strict=True).fen().split()[2] != "-"
-        except InputError:
-            return False
 
     def _fen(self, castling: str) -> str:
         files = self.game.files

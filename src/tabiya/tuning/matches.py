@@ -50,15 +50,13 @@ class GameFiles:
     player: Bundle
     openings: Bundle
     tables: Bundle
-    is_strict: bool = False
-    """As an ``OpeningSource`` is."""
 
     @classmethod
-    def gather(cls, config: Config, strict: bool = False) -> Self:
+    def gather(cls, config: Config) -> Self:
         draw_up(_as_batch(config, 2, {}))
         syzygy = config.batch.adjudication.syzygy
         tables = NO_FILES if syzygy is None else gather_tables(syzygy, game_for(config))
-        return cls(make_player(START, config).files, openings.gather(config, strict=strict), tables, strict)
+        return cls(make_player(START, config).files, openings.gather(config), tables)
 
 
 @dataclass(frozen=True)
@@ -172,7 +170,6 @@ class Matches:
         first, second = (make_player(name, each, self.files_of(Candidate(each))) for name, each in sides.items())
         if series not in self._sources:
             self._sources[series] = openings.OpeningSource(self.start, f"{self.seed}/{series}", self.files.openings)
-            self._sources[series].is_strict = self.files.is_strict
         for pair in contest.pairs:
             opening = self._sources[series].next_usable(pair)
             for game, (white, black) in enumerate(((first, second), (second, first))):

@@ -20,6 +20,7 @@ from tabiya.experiments.changes import refuse_changes
 from tabiya.experiments.consent import Consent
 from tabiya.experiments.copies import differing_paths
 from tabiya.experiments.integrity import require_whole
+from tabiya.experiments.opening_migration import as_format_1, from_format_1
 from tabiya.experiments.pools import open_pool
 from tabiya.experiments.workload import default_workers
 from tabiya.progress import Watcher, shows_progress
@@ -109,8 +110,9 @@ def tune(
         if (as_begun := _with_stored_defaults(store, config)) != config:
             config, method = as_begun, _method_for(as_begun, network)
         if files.openings.blobs and _is_of_first_release(store.get(stored.START)):
-            files = GameFiles.gather(config, strict=True)
-            sources[stored.OPENINGS_SOURCE] = files.openings.digest
+            openings = store.put_files(as_format_1(config, files.openings).blobs)
+            sources[stored.OPENINGS_SOURCE] = openings.digest
+            files = dataclasses.replace(files, openings=from_format_1(config, openings))
         seed = _begin(store, config, method, sources, files)
         admission = Admission(store, config, files, trust, accept_changes)
         games_at_once = workers or default_workers(config.model_copy(update={"batch": BatchOptions()}), scheduler)

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 from tabiya.config.loading.loader import config_from_data
 from tabiya.experiments.copies import settings_of
 from tabiya.experiments.jobs import AnyJob, GenerationJob, Job, Rules
-from tabiya.experiments.openings import OpeningSource, is_strict
+from tabiya.experiments.opening_migration import migrated
+from tabiya.experiments.openings import OpeningSource
 from tabiya.experiments.tally import Tally
 from tabiya.experiments.verification import checks
 from tabiya.experiments.verification.findings import Finding
@@ -89,8 +90,8 @@ class BatchCheck(SeriesCheck):
 
     @cached_property
     def _drawn_opening(self) -> Callable[[int], Opening | None]:
-        source = OpeningSource(self.config, self.seed, self.series.session.files(self.series.get("openings")))
-        source.is_strict = is_strict(self.series)
+        files = migrated(self.series, self.config, self.series.session.files(self.series.get("openings")))
+        source = OpeningSource(self.config, self.seed, files)
         rows = self.series.opening_draws()
         # A repeated opening was drawn where it first stands, and a batch of one game draws none.
         first_draws = dict(reversed(rows))

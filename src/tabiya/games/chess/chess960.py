@@ -33,7 +33,7 @@ class Chess960(Chess):
     def title(self) -> str:
         return "chess960"
 
-    def board(self, fen: str | None = None, *, strict: bool = False) -> chess.Board:
+    def board(self, fen: str | None = None) -> chess.Board:
         """A starting position may be given by its number, or by White's and Black's, as in ``0/959``."""
         if fen is None:
             return chess.Board(chess960=True)
@@ -42,7 +42,7 @@ class Chess960(Chess):
             if max(white, black) >= self.back_ranks:
                 raise InputError(f"there is no starting position {max(white, black)}: they are numbered 0 to 959")
             fen = self.start_with(white, black)
-        return read_fen(fen, strict, chess960=True)
+        return read_fen(fen, chess960=True)
 
     def start_with(self, first: int, second: int) -> str:
         return f"{_back_rank(second)}/pppppppp/8/8/8/8/PPPPPPPP/{_back_rank(first).upper()} w KQkq - 0 1"

@@ -18,12 +18,12 @@ _BAD_EN_PASSANT = "no pawn has just passed the en passant square"
 _LOG = logging.getLogger(__name__)
 
 
-def read_fen(fen: str, strict: bool = False, *, chess960: bool = False) -> chess.Board:
-    """Unless ``strict``, loose spellings are read, and a field that the board contradicts is dropped."""
+def read_fen(fen: str, *, chess960: bool = False) -> chess.Board:
+    """Loose spellings are read, and a field that the board contradicts is dropped."""
     text = " ".join(fen.split())
     if len(text) > _LONGEST_FEN:
         raise InputError(f"the FEN {text[:40]!r}... cannot be read: it has over {_LONGEST_FEN} characters")
-    fields = text.split() if strict else _respelt(text.split())
+    fields = _respelt(text.split())
     if fault := next(_syntax_faults(fields), None):
         raise InputError(f"the FEN {text!r} cannot be read: {fault}")
     board = chess.Board(" ".join(fields), chess960=chess960)
@@ -34,7 +34,7 @@ def read_fen(fen: str, strict: bool = False, *, chess960: bool = False) -> chess
             cause = "its castling rights are those of Chess960"
             raise InputError(f"the position {text!r} is illegal: {cause}; {NEEDS_CHESS960}")
         hint = f"; for Chess960, {NEEDS_CHESS960}"
-    if faults and not strict and set(faults) <= {_BAD_CASTLING, _BAD_EN_PASSANT}:
+    if faults and set(faults) <= {_BAD_CASTLING, _BAD_EN_PASSANT}:
         board.castling_rights = board.clean_castling_rights()
         board.ep_square = None if _BAD_EN_PASSANT in faults else board.ep_square
         reasons = "; ".join(faults)

@@ -58,8 +58,12 @@ class Chess(Game):
     pgn_notation = MoveNotation.SAN
     pgn_variants = frozenset({"chess", "standard", "normal", "classical", "fromposition", "standardchess", "odds"})
 
-    def board(self, fen: str | None = None, *, strict: bool = False) -> chess.Board:
-        return chess.Board() if fen is None else read_fen(fen, strict)
+    def board(self, fen: str | None = None) -> chess.Board:
+        return chess.Board() if fen is None else read_fen(fen)
+
+    def can_castle(self, fen: str) -> bool:
+        board = chess.Board(fen, chess960=self.is_chess960)
+        return bool(board.castling_rights) and board.castling_rights == board.clean_castling_rights()
 
     def check_board(self, board: Board) -> None:
         if native(board).chess960 and native(board).root().has_chess960_castling_rights():

@@ -45,7 +45,7 @@ class Xiangqi(Game):
     protocol_variant = "xiangqi"
     legacy_encodings = ("gb2312", "cp950", "gbk", "gb18030")
 
-    def board(self, fen: str | None = None, *, strict: bool = False) -> Board:
+    def board(self, fen: str | None = None) -> Board:
         return Board(START_FEN if fen is None else fen)
 
     def square_name(self, square: int) -> str:
