@@ -13,10 +13,10 @@ from pathlib import Path
 import peers
 
 import tabiya
-from tabiya.files import shipped_folder
 from tabiya.formats.pgn import read_games
 from tabiya.games import Board, Game, Move
 from tabiya.players.searchers import Searcher, open_searcher
+from tabiya.support.files import shipped_folder
 
 MOST_LOSS, MOST_LEAD, MATE = 100, 150, 10_000
 STAGES = ((1, 0.7), (20, 1.0), (200, 1.0))

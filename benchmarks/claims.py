@@ -1,4 +1,4 @@
-"""Runs the examples that test BishBosh's claims, and prints their tables for docs/bishbosh.md.
+"""Runs the examples that test BishBosh's claims, and prints their tables for docs/guides/bishbosh.md.
 
 python benchmarks/claims.py [--scale 10] [--sessions FOLDER] [claim-killers ...]
 """
@@ -10,11 +10,11 @@ from collections import defaultdict
 from pathlib import Path
 
 import tabiya
-from tabiya.experiments.statistics.elo import Z_95
-from tabiya.files import shipped_folder
 from tabiya.sessions.batch import StoredBatch
 from tabiya.sessions.records import Effort
 from tabiya.sessions.store import Session
+from tabiya.statistics.elo import Z_95
+from tabiya.support.files import shipped_folder
 
 Pair = tuple[list[Effort], list[Effort]]
 """The variant's efforts in a pair of games, and the base's."""
@@ -49,7 +49,12 @@ def print_table(name: str, scale: float, folder: Path, workers: int | None) -> N
     summary = tabiya.run(tabiya.with_overrides(config, {"batch.games": games}), path, workers=workers)
     efforts, search = efforts_by_pairing(path), config.search_options
     limit = search.time_control or f"depth {search.search_depth}"
-    claim = (shipped_folder("config") / f"{name}.yaml").read_text(encoding="utf-8").splitlines()[0].partition(": ")[2]
+    claim = (
+        (shipped_folder("config") / "claims" / f"{name}.yaml")
+        .read_text(encoding="utf-8")
+        .splitlines()[0]
+        .partition(": ")[2]
+    )
     print(f"### {claim[0].upper()}{claim[1:-1]}\n\n`tabiya run {name} --set batch.games={games}`, at {limit}.\n")
     print("| Variant | Games | W-D-L | Elo against the base | Nodes, times the base's | Time, times the base's |")
     print("|---|--:|--:|--:|--:|--:|")
@@ -84,7 +89,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = options.sessions or Path(scratch)
         folder.mkdir(parents=True, exist_ok=True)
-        for name in options.names or sorted(path.stem for path in shipped_folder("config").glob("claim-*.yaml")):
+        for name in options.names or sorted(path.stem for path in shipped_folder("config").glob("claims/claim-*.yaml")):
             print_table(name, options.scale, folder, options.workers)
 
 

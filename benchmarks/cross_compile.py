@@ -1,6 +1,6 @@
 """Compile every unit of the kernel for Windows, macOS and ARM Linux, and list the symbols that each leaves unresolved.
 
-It exits with status 1 if any is not a plain function of the C library. docs/platforms.md has the results.
+It exits with status 1 if any is not a plain function of the C library. docs/reference/platforms.md has the results.
 
     python benchmarks/cross_compile.py [GAME-UNIT ...]
 """
@@ -9,9 +9,9 @@ import os
 import sys
 from pathlib import Path
 
-from tabiya.files import cache_folder
 from tabiya.kernel.toolchain import cache
 from tabiya.kernel.units import UNITS
+from tabiya.support.files import cache_folder
 
 TRIPLES = ("x86_64-pc-windows-msvc", "arm64-apple-darwin", "aarch64-unknown-linux-gnu")
 GAMES = ("chess", "xiangqi")

@@ -10,7 +10,7 @@ from pathlib import Path
 import tabiya
 from tabiya.analysis.bench import bench_positions
 
-RULES = Path(__file__).parents[1] / "config" / "rules.py"
+RULES = Path(__file__).parents[1] / "config" / "examples" / "rules.py"
 REWRITES = (("reverseFutility", "reverse_futility", "endNode"), ("lateMovePruning", "late_move_pruning", "skipMove"))
 TIMED_SEARCHES = """
 import sys, time, tabiya

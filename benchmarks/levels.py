@@ -1,4 +1,4 @@
-"""Plays each level against the one below, and prints the ladder of docs/levels.md.
+"""Plays each level against the one below, and prints the ladder of docs/guides/levels.md.
 
     python benchmarks/levels.py [--config strong] [--scale 1] [--workers 1] [--session FILE] [LEVEL ...]
 
@@ -14,11 +14,11 @@ from pathlib import Path
 
 import tabiya
 from tabiya.engine.levels import LEVELS
-from tabiya.experiments.pools import open_pool
 from tabiya.experiments.runner import play_batch
-from tabiya.experiments.statistics.elo import Z_95, elo_of
 from tabiya.experiments.summary import PairingSummary
+from tabiya.play.pools import open_pool
 from tabiya.sessions.store import Session
+from tabiya.statistics.elo import Z_95, elo_of
 
 TOP_NODES = LEVELS[19].soft_nodes
 

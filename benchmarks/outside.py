@@ -19,8 +19,8 @@ from peers import find
 
 import tabiya
 from tabiya.config.loading.loader import config_from_data
-from tabiya.experiments.pools import open_pool
 from tabiya.experiments.runner import play_batch
+from tabiya.play.pools import open_pool
 from tabiya.sessions.batch import StoredBatch
 from tabiya.sessions.records import Opening
 from tabiya.sessions.store import Session

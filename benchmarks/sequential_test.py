@@ -7,7 +7,7 @@ import time
 import numpy as np
 from scipy.optimize import brentq
 
-from tabiya.experiments.statistics import SequentialTest, estimate
+from tabiya.statistics import SequentialTest, estimate
 
 LEVEL_PAIRS = np.array([0.06, 0.24, 0.4, 0.24, 0.06])
 

@@ -30,7 +30,7 @@ import tabiya
 from tabiya import Config, dump_config, load_config, with_overrides
 from tabiya.engine.engine import Engine, load_kernel
 from tabiya.engine.limits import Limits
-from tabiya.experiments.statistics import estimate
+from tabiya.statistics import estimate
 
 FIT = """extends: strong
 randomSeed: 1

@@ -1,4 +1,4 @@
-"""Runs config/ye-marsland.yaml, and prints each extension's cost in nodes, mates solved and Elo, as in docs/xiangqi.md.
+"""Runs ye-marsland, and prints each extension's cost in nodes, mates solved and Elo, as in docs/guides/xiangqi.md.
 
 The test positions come from the experiment's own games, so nothing has to be downloaded.
 """

@@ -5,7 +5,7 @@ import threading
 
 import pytest
 
-from tabiya.background import Job, work_through
+from tabiya.support.background import Job, work_through
 
 
 def job_until_stopped():

@@ -8,11 +8,11 @@ import time
 import psutil
 import pytest
 
-from tabiya.children import kill_group, start_child
+from tabiya.support.children import kill_group, start_child
 
 WORKER = """
 import os, sys
-from tabiya.children import exit_with_group, start_child, take_standard_input
+from tabiya.support.children import exit_with_group, start_child, take_standard_input
 orders = take_standard_input()
 assert sys.stdin.read() == ""
 engine = start_child([sys.executable, "-c", "import time; time.sleep(200)"])
@@ -22,7 +22,7 @@ exit_with_group()
 """
 RUNNER = """
 import sys
-from tabiya.children import start_child
+from tabiya.support.children import start_child
 worker = start_child([sys.executable, "-c", sys.argv[1]], own_group=True)
 print(worker.stdout.readline().decode(), end="", flush=True)
 sys.stdin.read()

@@ -2,8 +2,8 @@ import sys
 
 import pytest
 
-from tabiya.command_lines import join_command, split_command
 from tabiya.config.models.engine import OutsideEngine
+from tabiya.support.command_lines import join_command, split_command
 
 EVERYWHERE = {
     r"C:\engines\sf.exe": [r"C:\engines\sf.exe"],

@@ -10,12 +10,12 @@ import pytest
 from tabiya import InputError
 from tabiya.books.taught import TaughtMoves, editing
 from tabiya.games import get_game
-from tabiya.locks import locked
 from tabiya.sessions.store import Session
+from tabiya.support.locks import locked
 
 HOLDER = """
 import pathlib, sys
-from tabiya.locks import locked
+from tabiya.support.locks import locked
 with locked(pathlib.Path(sys.argv[1]), wait=False):
     print(flush=True)
     input()

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from tabiya import processors
+from tabiya.support import processors
 
 V1 = "5:memory:/other\n4:cpu,cpuacct:/docker/abc\n3:cpuset:/\n0::/\n"
 

@@ -13,10 +13,10 @@ import pandas as pd
 import pytest
 
 import tabiya
-from tabiya import progress
 from tabiya.cli.app import main
 from tabiya.engine.engine import engine_version
 from tabiya.sessions.store import Session
+from tabiya.support import progress
 from tests.experiments.helpers import TWO_PLAYERS, inline, small_config, stored_games  # noqa: F401
 from tests.experiments.report.sessions import HOSTILE, make_session
 from tests.support import FIXTURES

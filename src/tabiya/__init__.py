@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from tabiya.errors import InputError, TabiyaError
+from tabiya.support.errors import InputError, TabiyaError
 from tabiya.version import __version__
 
 __all__ = [
@@ -61,6 +61,8 @@ if TYPE_CHECKING:
     from tabiya.analysis.analyse import Analysis, analyse
     from tabiya.analysis.bench import bench
     from tabiya.analysis.suites import suite
+    from tabiya.annotation.annotate import annotate
+    from tabiya.annotation.result import Annotations
     from tabiya.books.commands import book_moves, check_book, forget, taught_moves, teach
     from tabiya.config.bishbosh.convert import import_config
     from tabiya.config.loading.loader import dump_config, load_config, with_overrides
@@ -80,43 +82,41 @@ if TYPE_CHECKING:
     from tabiya.experiments.tally import status
     from tabiya.experiments.verification.findings import Verification
     from tabiya.experiments.verification.verify import verify
+    from tabiya.exports.export import export
+    from tabiya.exports.games import SessionGame, read_games
+    from tabiya.exports.tables import table
     from tabiya.problems.answer import Answer
     from tabiya.problems.files import solve_file
     from tabiya.problems.solver import solve
-    from tabiya.progress import Progress
     from tabiya.reports import report
-    from tabiya.reports.annotation.annotate import annotate
-    from tabiya.reports.annotation.result import Annotations
-    from tabiya.reports.export import export
     from tabiya.reports.figures import figures
-    from tabiya.reports.games import SessionGame, read_games
-    from tabiya.reports.tables import table
-    from tabiya.reports.trees import tree
+    from tabiya.support.progress import Progress
+    from tabiya.trees.tree import tree
     from tabiya.tuning.tune import tune
 else:
     # Each name is imported on first use, so that `import tabiya` loads no library.
     _HOMES = {
         "Analysis": "analysis.analyse",
-        "Annotations": "reports.annotation.result",
+        "Annotations": "annotation.result",
         "Answer": "problems.answer",
         "Config": "config.models.root",
         "Engine": "engine.engine",
         "GenerationSummary": "experiments.generation.summary",
         "Limits": "engine.limits",
-        "Progress": "progress",
+        "Progress": "support.progress",
         "SearchResult": "engine.results",
-        "SessionGame": "reports.games",
+        "SessionGame": "exports.games",
         "Summary": "experiments.summary",
         "TimeBudget": "engine.limits",
         "Verification": "experiments.verification.findings",
         "analyse": "analysis.analyse",
-        "annotate": "reports.annotation.annotate",
+        "annotate": "annotation.annotate",
         "backup": "experiments.backup",
         "bench": "analysis.bench",
         "book_moves": "books.commands",
         "check_book": "books.commands",
         "dump_config": "config.loading.loader",
-        "export": "reports.export",
+        "export": "exports.export",
         "figures": "reports.figures",
         "forget": "books.commands",
         "generate": "experiments.generation.commands",
@@ -124,7 +124,7 @@ else:
         "json_schema": "config.loading.schema",
         "load_config": "config.loading.loader",
         "perft": "engine.perft",
-        "read_games": "reports.games",
+        "read_games": "exports.games",
         "report": "reports",
         "resume": "experiments.batches",
         "run": "experiments.batches",
@@ -133,11 +133,11 @@ else:
         "solve_file": "problems.files",
         "status": "experiments.tally",
         "suite": "analysis.suites",
-        "table": "reports.tables",
+        "table": "exports.tables",
         "taught_moves": "books.commands",
         "teach": "books.commands",
         "to_yaml": "config.loading.writer",
-        "tree": "reports.trees",
+        "tree": "trees.tree",
         "tune": "tuning.tune",
         "verify": "experiments.verification.verify",
         "with_overrides": "config.loading.loader",

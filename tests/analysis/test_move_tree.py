@@ -8,8 +8,8 @@ import chess
 import pytest
 
 import tabiya
-from tabiya.analysis.tree_text import configured_tree
 from tabiya.games import get_game
+from tabiya.trees.text import configured_tree
 
 KINGS_AND_PAWN = "7k/8/6K1/8/8/8/P7/8 b - - 0 1"
 NOTATION = "ioOptions.uiOptions.moveNotation"

@@ -5,9 +5,9 @@ import chess
 import pytest
 
 import tabiya
-from tabiya.analysis import tree_untried
-from tabiya.errors import InputError
 from tabiya.games import get_game
+from tabiya.support.errors import InputError
+from tabiya.trees import untried as tree_untried
 
 PLAIN = {"searchOptions.iterativeDeepening": False, "searchOptions.transpositions": None}
 

@@ -11,12 +11,12 @@ import chess.pgn
 import pytest
 
 import tabiya
-from tabiya.analysis.review.verdicts import PlayerTotals, Verdict, expected_result
+from tabiya.annotation.annotate import MOST_GAMES, STRONGEST_PRESETS, strongest_for
+from tabiya.annotation.verdicts import PlayerTotals, Verdict, expected_result
 from tabiya.cli.app import main
 from tabiya.engine.results import Line
 from tabiya.formats.pgn import parse_games
 from tabiya.games import GAME_NAMES, get_game
-from tabiya.reports.annotation.annotate import MOST_GAMES, STRONGEST_PRESETS, strongest_for
 from tests.support import FIXTURES, ROOT
 
 MATED = '[White "Ann"]\n[Black "Bob"]\n\n1. e4 e5 2. Qh5 Nc6 3. Bc4 Nf6 4. Qxf7# 1-0\n\n'

@@ -11,9 +11,9 @@ import pytest
 
 import tabiya
 from tabiya.analysis import searcher_pool
+from tabiya.annotation.games import AnnotatedGame
+from tabiya.annotation.judging import Judge
 from tabiya.cli.app import main
-from tabiya.reports.annotation.games import AnnotatedGame
-from tabiya.reports.annotation.judging import Judge
 from tests.annotation.test_annotate import MATED, QUEEN_LOST, annotated, folder  # noqa: F401
 from tests.support import ROOT
 

@@ -103,7 +103,7 @@ def test_the_helpers_agree_with_the_referee(tmp_path, name, preset):
 
 @pytest.mark.parametrize("name", KINDS)
 def test_the_manual_lists_every_public_name(name):
-    page = (ROOT / "docs" / "own-code.md").read_text()
+    page = (ROOT / "docs" / "reference" / "own-code.md").read_text()
     assert [each for each in import_module(f"tabiya.bitboards.{name}").__all__ if f"`{each}" not in page] == []
 
 

@@ -9,10 +9,10 @@ import pytest
 
 from tabiya.books import cache
 from tabiya.books.book import Book
-from tabiya.errors import InputError
-from tabiya.files import shipped_folder
 from tabiya.formats.pgn import read_games
 from tabiya.games import get_game
+from tabiya.support.errors import InputError
+from tabiya.support.files import shipped_folder
 from tests.books.boards import after, offers
 
 TRANSPOSING = "1. d4 Nf6 2. c4 e6 3. Nc3 1-0  1. c4 e6 2. d4 Nf6 3. g3 0-1"

@@ -5,8 +5,8 @@ import chess
 import pytest
 
 from tabiya.books.taught import TaughtMoves, editing
-from tabiya.errors import InputError
 from tabiya.games import get_game
+from tabiya.support.errors import InputError
 from tests.books.boards import after, offers
 from tests.support import FIXTURES
 

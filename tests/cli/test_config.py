@@ -74,7 +74,7 @@ def test_a_wrong_call_exits_with_2_and_says_why(run, arguments, expected):
 
 def test_the_presets_are_listed_with_a_sentence_each(run):
     listed = json.loads(run("config", "list", "--json")[1])
-    assert list(listed["presets"]) == sorted(path.stem for path in Path(listed["folder"]).glob("*.yaml"))
+    assert list(listed["presets"]) == sorted(path.stem for path in Path(listed["folder"]).glob("*/*.yaml"))
     assert listed["presets"]["gauntlet"] == "A gauntlet: the first player meets each of the others."
     assert all(summary.endswith((".", "?")) for summary in listed["presets"].values())
     lines = run("config", "list")[1].splitlines()
@@ -124,7 +124,7 @@ def test_importing_tabiya_and_its_commands_loads_no_heavy_library():
 
 
 def test_every_public_name_exists_and_is_in_the_manual():
-    page = (ROOT / "docs" / "python.md").read_text("utf-8")
+    page = (ROOT / "docs" / "reference" / "python.md").read_text("utf-8")
     assert [name for name in tabiya.__all__ if not getattr(tabiya, name) or f"| `{name}" not in page] == []
     assert not hasattr(tabiya, "absent")
 

@@ -5,7 +5,7 @@ import pytest
 from tabiya.books import cache
 from tabiya.cli import common
 from tabiya.cli.app import main
-from tabiya.progress import Progress
+from tabiya.support.progress import Progress
 
 
 @pytest.fixture(autouse=True)

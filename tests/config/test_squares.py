@@ -3,7 +3,7 @@ import pytest
 from tabiya.config.loading.loader import load_config, with_overrides
 from tabiya.config.loading.parameters import parameters
 from tabiya.config.loading.players import resolve_player
-from tabiya.errors import InputError
+from tabiya.support.errors import InputError
 from tabiya.tuning.texel.tables import Tables
 
 PAWNS = "evaluationOptions.pieceSquareTables.middleGame.pawn"

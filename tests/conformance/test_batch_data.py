@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 import tabiya
-from tabiya.experiments import syzygy
+from tabiya.play import syzygy
 from tests.experiments.helpers import TWO_PLAYERS, inline, small_config, stored_games  # noqa: F401
 from tests.support import public_data
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tabiya.experiments.statistics import SequentialTest, estimate
+from tabiya.statistics import SequentialTest, estimate
 from tests.support import public_data
 
 FIELDS = {

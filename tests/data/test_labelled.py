@@ -5,8 +5,8 @@ import pytest
 from tabiya.config.models.tuning import LabelOptions
 from tabiya.data.labelled import read_labelled
 from tabiya.data.labelled_lines import looks_labelled
-from tabiya.errors import InputError
 from tabiya.formats.faults import FaultLog
+from tabiya.support.errors import InputError
 
 FEN = "4k3/8/8/8/8/8/4P3/4K3 b - -"
 

@@ -27,7 +27,7 @@ def config_of(folder, body, **overrides):
 @pytest.fixture(scope="module")
 def rooks():
     entry = {
-        "filePath": str(ROOT / "config" / "criteria.py"),
+        "filePath": str(ROOT / "config" / "examples" / "criteria.py"),
         "function": "free_rooks",
         "middleGame": 30,
         "endGame": 30,
@@ -86,7 +86,7 @@ def test_it_compiles_once_for_each_text(rooks):
 
 
 def test_it_is_swept_by_workers_and_resumed_from_the_session_alone(rooks, tmp_path):
-    copy, session = shutil.copy(ROOT / "config" / "criteria.py", tmp_path), tmp_path / "sweep.tabiya"
+    copy, session = shutil.copy(ROOT / "config" / "examples" / "criteria.py", tmp_path), tmp_path / "sweep.tabiya"
     sweep = {f"{KEY}.middleGame": [30, -2000]}
     config = with_overrides(rooks, {f"{KEY}.filePath": copy, "batch": {"games": 2, "sweep": sweep}})
     tabiya.run(config, session, workers=1)
@@ -113,7 +113,7 @@ def test_it_is_tuned(rooks, tmp_path):
 
 
 def with_table(config, values, name="ranks"):
-    entry = {"filePath": str(ROOT / "config" / "criteria.py"), "function": "pawn_ranks"}
+    entry = {"filePath": str(ROOT / "config" / "examples" / "criteria.py"), "function": "pawn_ranks"}
     key = f"evaluationOptions.customCriteria.{name}"
     return with_overrides(config, {key: entry | {"middleGame": values, "endGame": values}})
 

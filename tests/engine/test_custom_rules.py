@@ -23,7 +23,7 @@ from tests.support import ROOT
 
 RULES = "searchOptions.customRules"
 LAZY = f"{RULES}.lazy"
-SHIPPED = str(ROOT / "config" / "rules.py")
+SHIPPED = str(ROOT / "config" / "examples" / "rules.py")
 FENS = (*MIDDLE_GAMES, "8/5pk1/6p1/7p/2R4P/1P3KP1/5P2/8 w - - 0 60", "r6k/6pp/7N/8/8/1Q6/8/6K1 w - - 0 1")
 SOURCE = """
 from tabiya.bitboards.chess import KNIGHT, kind_at

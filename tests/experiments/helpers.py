@@ -11,10 +11,10 @@ import tabiya
 from tabiya.config.loading.loader import config_from_data
 from tabiya.experiments import batches
 from tabiya.experiments.generation import commands
-from tabiya.experiments.jobs import Finished
-from tabiya.experiments.pools.local import LocalPool
-from tabiya.experiments.pools.work import perform
 from tabiya.experiments.verification import verify
+from tabiya.play.jobs import Finished
+from tabiya.play.pools.local import LocalPool
+from tabiya.play.pools.work import perform
 from tabiya.players.seating import Seating
 from tabiya.sessions.batch import StoredBatch
 from tabiya.sessions.store import Session

@@ -10,8 +10,8 @@ import pytest
 
 import tabiya
 from tabiya.experiments import batches
-from tabiya.experiments.pools import open_pool
-from tabiya.reports.training import export_training_data
+from tabiya.exports.training import export_training_data
+from tabiya.play.pools import open_pool
 from tabiya.sessions.generation import StoredGeneration
 from tabiya.sessions.store import Session
 from tests.engine.networks import random_network, with_network
@@ -67,10 +67,10 @@ def test_outside_engines_play_on_the_workers(cluster, tmp_path):
 
 
 def test_a_worker_with_another_engine_is_refused_even_if_it_joins_late(cluster, tmp_path, monkeypatch):
-    monkeypatch.setattr("tabiya.experiments.pools.cluster.engine_version", lambda _: "another")
+    monkeypatch.setattr("tabiya.play.pools.cluster.engine_version", lambda _: "another")
     with pytest.raises(tabiya.TabiyaError, match=r"worker at tcp://127\.0\.0\.1:\d+ is refused.*engine another"):
         open_pool("chess", scheduler=cluster.scheduler_address)
-    monkeypatch.setattr("tabiya.experiments.pools.cluster.ClusterPool._check_workers", lambda _: None)
+    monkeypatch.setattr("tabiya.play.pools.cluster.ClusterPool._check_workers", lambda _: None)
     with pytest.raises(tabiya.TabiyaError, match="is refused"):
         tabiya.run(small_config({}), tmp_path / "s.tabiya", scheduler=cluster.scheduler_address)
     assert tabiya.status(tmp_path / "s.tabiya").games == 0

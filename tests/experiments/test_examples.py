@@ -1,11 +1,10 @@
 import pytest
 
 import tabiya
-from tabiya.config.loading.sources import preset_names
+from tabiya.config.loading.sources import preset_names, shipped_configs
 from tests.experiments.helpers import inline  # noqa: F401
-from tests.support import ROOT
 
-EXAMPLES = [name for name in preset_names() if "\nbatch:" in (ROOT / "config" / f"{name}.yaml").read_text("utf-8")]
+EXAMPLES = [name for name in preset_names() if "\nbatch:" in shipped_configs()[name].read_text("utf-8")]
 
 
 @pytest.mark.parametrize("name", EXAMPLES)

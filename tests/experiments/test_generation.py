@@ -11,9 +11,10 @@ import pytest
 import tabiya
 from tabiya.cli.app import main
 from tabiya.engine import selfplay
-from tabiya.experiments.generation import commands, playing, runner
+from tabiya.experiments.generation import commands, runner
 from tabiya.formats.training.games import NO_SCORE
 from tabiya.games import get_game
+from tabiya.play.generators import kernel as playing
 from tabiya.sessions.generation import StoredGeneration
 from tabiya.sessions.store import Session
 from tests.experiments.helpers import InlinePool, wait_until

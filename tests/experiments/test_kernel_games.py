@@ -3,7 +3,7 @@
 import pytest
 
 import tabiya
-from tabiya.experiments import referee
+from tabiya.play import referee
 from tabiya.players.kernel_pair import KernelPair
 from tests.experiments.helpers import inline, without_times  # noqa: F401
 

@@ -9,8 +9,8 @@ import chess.syzygy
 import pytest
 
 import tabiya
+from tabiya.exports.training import export_training_data
 from tabiya.games import get_game
-from tabiya.reports.training import export_training_data
 from tabiya.sessions.batch import StoredBatch
 from tabiya.sessions.generation import StoredGeneration
 from tabiya.sessions.store import Session

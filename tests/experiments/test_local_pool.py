@@ -9,8 +9,8 @@ import psutil
 import pytest
 
 import tabiya
-from tabiya.experiments.jobs import Job, Moved, Rules, make_player
-from tabiya.experiments.pools import open_pool
+from tabiya.play.jobs import Job, Moved, Rules, make_player
+from tabiya.play.pools import open_pool
 from tabiya.sessions.records import Opening
 from tests.experiments.helpers import (
     InlinePool,

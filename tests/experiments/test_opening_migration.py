@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import tabiya
-from tabiya.experiments.openings import OpeningSource
+from tabiya.play.openings import OpeningSource
 from tests.support import FIXTURES
 from tests.tuning.support import inline_games  # noqa: F401
 

@@ -6,7 +6,7 @@ import chess
 import pytest
 
 import tabiya
-from tabiya.experiments.openings import MENDS_FENS, OpeningSource, gather
+from tabiya.play.openings import MENDS_FENS, OpeningSource, gather
 from tabiya.sessions.batch import StoredBatch
 from tests.experiments.helpers import TWO_PLAYERS, inline, small_config, stored_games  # noqa: F401
 

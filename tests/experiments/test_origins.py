@@ -26,7 +26,7 @@ def config():
     for name, text in (("book.pgn", BOOK), ("openings.pgn", OPENINGS), ("taught.book", TAUGHT)):
         Path("in", name).write_text(text)
     for name in ("criteria.py", "rules.py"):
-        shutil.copy(ROOT / "config" / name, "in")
+        shutil.copy(ROOT / "config" / "examples" / name, "in")
     Path("in/a.network").write_bytes(random_network().to_bytes())
     return write_config(
         "in/c.yaml",

@@ -10,7 +10,7 @@ import pytest
 
 import tabiya
 from tabiya.experiments import batches
-from tabiya.experiments.pools.local import LocalPool
+from tabiya.play.pools.local import LocalPool
 from tests.experiments.helpers import inline, scripted, small_config, stored_games  # noqa: F401
 
 SHUFFLE = "g1f3:25 g8f6:-25 f3g1 f6g8"

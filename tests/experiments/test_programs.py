@@ -11,7 +11,7 @@ import tabiya
 from tabiya.cli.app import main
 from tabiya.config.loading.players import resolve_player
 from tabiya.experiments.design import draw_up
-from tabiya.reports.export import export
+from tabiya.exports.export import export
 from tabiya.sessions.store import Session
 from tabiya.sessions.training import open_series
 from tests.experiments.helpers import InlinePool, inline, scripted, small_config, write_config  # noqa: F401

@@ -8,12 +8,12 @@ from pathlib import Path
 import pytest
 
 import tabiya
-from tabiya.experiments.jobs import Job, Rules, make_player
 from tabiya.experiments.runner import play_batch
-from tabiya.experiments.statistics import SequentialTest
+from tabiya.play.jobs import Job, Rules, make_player
 from tabiya.sessions.batch import StoredBatch
 from tabiya.sessions.records import Opening
 from tabiya.sessions.store import Session
+from tabiya.statistics import SequentialTest
 from tests.experiments.helpers import (
     TWO_PLAYERS,
     InlinePool,

@@ -10,7 +10,7 @@ import pytest
 import tabiya
 from tabiya.cli.app import main
 from tabiya.experiments.generation.rescoring import rescore
-from tabiya.experiments.jobs import NO_FILES
+from tabiya.play.jobs import NO_FILES
 from tabiya.sessions.generation import StoredGeneration
 from tabiya.sessions.store import Session
 from tests.experiments.helpers import (  # noqa: F401
@@ -130,7 +130,7 @@ def test_an_outside_programs_forfeit_is_checked_without_starting_it(tmp_path):
 
 
 def test_code_in_a_session_needs_consent():
-    activity = {"filePath": str(ROOT / "config" / "criteria.py"), "middleGame": 4, "endGame": 4}
+    activity = {"filePath": str(ROOT / "config" / "examples" / "criteria.py"), "middleGame": 4, "endGame": 4}
     played({"games": 2}, evaluationOptions={"customCriteria": {"activity": activity}})
     with pytest.raises(tabiya.InputError, match=r"(?s)needs your consent.*def activity"):
         tabiya.verify(PATH)

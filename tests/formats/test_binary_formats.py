@@ -6,9 +6,9 @@ import struct
 import chess
 import pytest
 
-from tabiya.errors import InputError
 from tabiya.formats.training.files import is_binary, read_binary
 from tabiya.games import get_game
+from tabiya.support.errors import InputError
 
 CHESS = get_game("chess")
 

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tabiya.errors import InputError
 from tabiya.formats.pgn import BadRecord, parse_games, read_games, scan_games
 from tabiya.formats.pgn_writer import format_game
 from tabiya.games import get_game
+from tabiya.support.errors import InputError
 
 CHESS, XIANGQI = get_game("chess"), get_game("xiangqi")
 OPEN_GAME = "e2e4 e7e5 g1f3"

@@ -7,11 +7,11 @@ import zipfile
 
 import pytest
 
-from tabiya.errors import InputError
 from tabiya.formats import compression, text
 from tabiya.formats.polyglot import read_entries
 from tabiya.formats.text import MAXIMUM_LINE_LENGTH, read_lines
 from tabiya.games import get_game
+from tabiya.support.errors import InputError
 
 if sys.version_info >= (3, 14):
     from compression import zstd

@@ -144,7 +144,7 @@ def test_damage_is_reported_with_its_offset(session, export, tmp_path, form, spo
 
 def test_the_tuner_reads_the_same_positions_from_each_form(session, export, tmp_path):
     from tabiya.engine.tracing import Tracer
-    from tabiya.tuning.data.reader import Reader
+    from tabiya.tuning.texel.reader import Reader
 
     def read(path):
         config = tabiya.load_config("strong")

@@ -6,9 +6,9 @@ import pytest
 
 from tabiya.config.models.rules import DrawRules
 from tabiya.config.models.ui import MoveNotation
-from tabiya.errors import InputError
 from tabiya.games import Game, get_game
 from tabiya.games.chess.replay import QuickReplayer
+from tabiya.support.errors import InputError
 
 CHESS = get_game("chess")
 BUSY = "r3k2r/1P6/8/3pP3/2B5/8/8/R3K2R w KQkq d6 0 1"

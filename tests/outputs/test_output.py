@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import tabiya
-from tabiya.files import write_atomically
 from tabiya.outputs import Output, kinds
+from tabiya.support.files import write_atomically
 from tests.experiments.helpers import inline, write_config  # noqa: F401
 
 FORMATS = ["pgn", "csv", "epd", "text", "viriformat", "bulletformat"]
@@ -66,7 +66,7 @@ def test_a_growing_file_has_each_piece_at_once():
 
 
 def test_a_kill_leaves_no_draft_of_a_stream_and_the_next_write_removes_any_other():
-    program = "import os, pathlib, tabiya.files as f\nwith f.{}(pathlib.Path('out')) as x: {}; os._exit(9)"
+    program = "import os, pathlib, tabiya.support.files as f\nwith f.{}(pathlib.Path('out')) as x: {}; os._exit(9)"
     subprocess.run([sys.executable, "-c", program.format("writing_atomically", "x.write(b'a'); x.flush()")])
     assert os.listdir() == []
     subprocess.run([sys.executable, "-c", program.format("replacing", "x.touch()")])

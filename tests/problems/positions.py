@@ -2,8 +2,8 @@
 
 import chess
 
-from tabiya.errors import InputError
 from tabiya.games import get_game
+from tabiya.support.errors import InputError
 
 
 def _try_position(rng, men):

@@ -3,11 +3,11 @@ from types import SimpleNamespace
 import chess
 import pytest
 
-from tabiya.background import Job
 from tabiya.engine.clocks import game_budget
 from tabiya.engine.limits import Limits
 from tabiya.protocols.xboard import Xboard
 from tabiya.protocols.xboard_limits import XboardLimits
+from tabiya.support.background import Job
 
 MATE_IN_ONE = "setboard 6k1/8/6K1/8/8/8/8/R7 w - - 0 1"
 

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 import tabiya
-from tabiya.reports.export import export
+from tabiya.exports.export import export
 from tabiya.sessions.batch import StoredBatch
 from tabiya.sessions.store import Session
 from tests.experiments.helpers import inline, stored_games  # noqa: F401

@@ -4,7 +4,7 @@ from pathlib import Path
 import chess.pgn
 
 import tabiya
-from tabiya.reports.annotation.annotate import STRONGEST_PRESETS
+from tabiya.annotation.annotate import STRONGEST_PRESETS
 
 ANNOTATED = """[Event "Notes"]
 [Result "*"]

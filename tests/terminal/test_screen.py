@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from textual import events
 
-from tabiya.reports.annotation.annotate import STRONGEST_PRESETS
+from tabiya.annotation.annotate import STRONGEST_PRESETS
 from tabiya.terminal import commands
 from tabiya.terminal.editor import parse_square
 from tabiya.terminal.screen.app import PlayApp

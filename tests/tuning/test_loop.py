@@ -4,10 +4,10 @@ import pytest
 
 import tabiya
 from tabiya.config.loading.loader import load_config, with_overrides
-from tabiya.errors import InputError
 from tabiya.sessions.batch import StoredBatch, batch_names
 from tabiya.sessions.records import Bundle
 from tabiya.sessions.store import Session
+from tabiya.support.errors import InputError
 from tabiya.tuning import loop
 from tabiya.tuning import tune as tuning
 from tabiya.tuning.loop import ClosedLoop, Proposal, usual_budget

@@ -9,8 +9,8 @@ from tabiya.config.loading.loader import load_config, with_overrides
 from tabiya.config.loading.parameters import parameters
 from tabiya.engine.engine import Engine
 from tabiya.engine.tracing import Tracer
-from tabiya.errors import TabiyaError
 from tabiya.games import get_game
+from tabiya.support.errors import TabiyaError
 from tabiya.tuning.texel.model import EvaluationModel, is_linear
 from tabiya.tuning.texel.rescale import rescale
 from tests.tuning.support import EVALUATION, PRESETS, RANKS, TABLES, WEIGHTS, random_fens, randomised, scores

@@ -12,10 +12,10 @@ from tabiya.games import get_game
 from tabiya.sessions.store import Session
 from tabiya.sessions.tuning import Worth
 from tabiya.tuning import listing
-from tabiya.tuning.data.positions import PositionsBuilder
 from tabiya.tuning.selection import announce_new_criteria
 from tabiya.tuning.texel.comparison import Comparison
 from tabiya.tuning.texel.directions import find_directions, search_by_play
+from tabiya.tuning.texel.positions import PositionsBuilder
 from tabiya.tuning.texel.space import Space
 from tabiya.tuning.texel.tables import with_full_tables
 from tests.tuning.support import (  # noqa: F401

@@ -4,8 +4,8 @@ import pytest
 
 import tabiya
 from tabiya.config.loading.loader import config_from_data, with_overrides
-from tabiya.errors import InputError
 from tabiya.sessions.tuning import Iteration
+from tabiya.support.errors import InputError
 from tabiya.tuning.spsa.sequential import SequentialSteps, whether_settled
 from tabiya.tuning.spsa.steps import Spsa
 from tests.tuning import support

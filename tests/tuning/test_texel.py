@@ -8,9 +8,9 @@ import pytest
 
 import tabiya
 from tabiya.config.loading.loader import config_from_data, load_config, with_overrides
-from tabiya.errors import InputError
 from tabiya.sessions.store import Session
 from tabiya.sessions.tuning import TuningHistory
+from tabiya.support.errors import InputError
 from tests.support import ROOT
 from tests.tuning.support import EVALUATION, PRESETS, RANKS, TABLES, WEIGHTS, label, random_fens, scores
 
@@ -231,7 +231,7 @@ def test_what_cannot_be_fitted_is_refused_before_a_session_is_made(fit, noisy, t
 
 @pytest.mark.parametrize("weight", [0, 1])
 def test_a_criterion_of_the_users_own_is_fitted_like_any_other(fit, tmp_path, weight):
-    source, key = ROOT / "config" / "criteria.py", f"{EVALUATION}.customCriteria.free_rooks"
+    source, key = ROOT / "config" / "examples" / "criteria.py", f"{EVALUATION}.customCriteria.free_rooks"
     start = plain({key: {"filePath": str(source), "weight": weight, "middleGame": 10, "endGame": 10}})
     truth = with_overrides(start, {key: {"weight": 1, "middleGame": 40, "endGame": 40}})
     fens = random_fens()[:500]

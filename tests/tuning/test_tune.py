@@ -9,9 +9,9 @@ import pytest
 import tabiya
 from tabiya.cli.app import main
 from tabiya.config.loading.loader import load_config
-from tabiya.errors import InputError
 from tabiya.sessions.batch import StoredBatch, batch_names
 from tabiya.sessions.store import Session
+from tabiya.support.errors import InputError
 from tabiya.tuning.verdicts import proven_sign
 from tests.tuning.support import RANKS, configured, history, inline_games, stop_at  # noqa: F401
 

@@ -10,9 +10,9 @@ from tabiya.analysis.wording import game_over_text
 from tabiya.config.models.root import Config
 from tabiya.engine.engine import Engine
 from tabiya.engine.results import SearchResult
-from tabiya.errors import argument, check_range
 from tabiya.games import Board
 from tabiya.players.searchers import Searcher, choose_player, close_searcher, introduce, open_searcher
+from tabiya.support.errors import argument, check_range
 
 _MOST_LINES = 255
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from tabiya.config.models.search import MAXIMUM_DEPTH
 from tabiya.engine.limits import Limits, TimeBudget
-from tabiya.errors import InputError, argument
 from tabiya.games import Board
 from tabiya.players.searchers import Searcher
+from tabiya.support.errors import InputError, argument
 
 _MOST_NODES = 10**15
 _MOST_SECONDS = 1_000_000

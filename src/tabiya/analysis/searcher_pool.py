@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from tabiya.analysis.limit_flags import LimitFlags
 from tabiya.config.models.root import Config
 from tabiya.players.searchers import Searcher, close_searcher, introduce, open_searcher
-from tabiya.processors import processor_count
+from tabiya.support.processors import processor_count
 
 MOST_WORKERS = 1024
 

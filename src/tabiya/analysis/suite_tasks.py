@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tabiya.engine.results import SearchResult
-from tabiya.errors import InputError
 from tabiya.formats.epd import EpdRecord, scan_epd
 from tabiya.formats.faults import BadRecord, Fault, FaultLog, excerpt
 from tabiya.games import Board, Game, Move
+from tabiya.support.errors import InputError
 
 MOST_TASKS = 200_000
 

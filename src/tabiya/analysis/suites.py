@@ -12,14 +12,14 @@ from pathlib import Path
 from tabiya.analysis.limit_flags import LimitFlags
 from tabiya.analysis.searcher_pool import MOST_WORKERS, SearcherPool, default_workers
 from tabiya.analysis.suite_tasks import Task, read_tasks
-from tabiya.background import work_through
 from tabiya.config.models.root import Config
 from tabiya.engine.results import SearchResult
-from tabiya.errors import InputError, argument, check_range
 from tabiya.formats.faults import Fault
 from tabiya.games import game_for
 from tabiya.players.searchers import Searcher, choose_player
-from tabiya.progress import Progress, Watcher, shows_progress
+from tabiya.support.background import work_through
+from tabiya.support.errors import InputError, argument, check_range
+from tabiya.support.progress import Progress, Watcher, shows_progress
 
 _SERIAL_NUMBER = re.compile(r"(?<=\D)\.\d+\Z")
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from tabiya.config.models.root import Config
 from tabiya.games import Board, Move, game_for
-from tabiya.text import printable
+from tabiya.support.text import printable
 
 
 def score_text(centipawns: float, mate: int | None) -> str:

@@ -1,1 +1,1 @@
-"""What users write criteria and rules with. ``chess`` and ``xiangqi`` are public: see docs/own-code.md."""
+"""What users write criteria and rules with. ``chess`` and ``xiangqi`` are public: see docs/reference/own-code.md."""

@@ -17,9 +17,9 @@ from tabiya.books.index import Index, index_from_bytes
 from tabiya.books.matching import Matcher
 from tabiya.books.pgn_index import PgnIndex
 from tabiya.books.taught import TaughtMoves, editing
-from tabiya.errors import InputError, argument, is_in_command
 from tabiya.formats.text import split_lines
 from tabiya.games import Board, Move, game_for
+from tabiya.support.errors import InputError, argument, is_in_command
 
 if TYPE_CHECKING:
     from tabiya.config.models.root import Config

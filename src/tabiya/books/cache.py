@@ -13,12 +13,12 @@ from tabiya.books.indexing import index_pgn
 from tabiya.books.pgn_index import PgnIndex
 from tabiya.books.polyglot_index import PolyglotIndex, index_polyglot
 from tabiya.config.models.io import PgnOptions
-from tabiya.errors import InputError
-from tabiya.files import cache_folder, write_atomically
 from tabiya.formats.compression import unreadable
 from tabiya.formats.polyglot import is_polyglot
 from tabiya.games import Game, get_game
-from tabiya.progress import displayed
+from tabiya.support.errors import InputError
+from tabiya.support.files import cache_folder, write_atomically
+from tabiya.support.progress import displayed
 
 KINDS = (PgnIndex, PolyglotIndex)
 INDEX_SUFFIX = ".npz"

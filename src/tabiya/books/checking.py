@@ -11,7 +11,7 @@ from tabiya.formats.faults import BadRecord, Fault
 from tabiya.formats.pgn import scan_games
 from tabiya.formats.polyglot import is_polyglot
 from tabiya.games import Game
-from tabiya.progress import Watcher
+from tabiya.support.progress import Watcher
 
 
 @dataclass

@@ -16,10 +16,10 @@ from tabiya.books.taught import Lesson, TaughtMoves, editing, lessons_of_game
 from tabiya.config.models.io import PgnOptions
 from tabiya.config.models.paths import shipped_file
 from tabiya.config.models.root import Config
-from tabiya.errors import InputError, argument
 from tabiya.formats.pgn import read_games
 from tabiya.games import Board, Game, Move, game_for, game_named
-from tabiya.progress import Watcher, shows_progress
+from tabiya.support.errors import InputError, argument
+from tabiya.support.progress import Watcher, shows_progress
 
 _LOG = logging.getLogger(__name__)
 

@@ -12,8 +12,8 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from tabiya.errors import InputError
 from tabiya.games import Board, Game, Move
+from tabiya.support.errors import InputError
 
 FORMAT = 1
 FOOTPRINT_MODULUS = 2**61 - 1

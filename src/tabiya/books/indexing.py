@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 from tabiya.books.index import FOOTPRINT_MODULUS
 from tabiya.books.pgn_index import END_OF_LINE, WHOLE_LINE, PgnIndex, path_steps
 from tabiya.config.models.io import PgnOptions
-from tabiya.errors import InputError
 from tabiya.formats.faults import BadRecord, FaultLog
 from tabiya.formats.pgn import RawGame, scan_games
 from tabiya.games import Game
 from tabiya.games.base import Replay
-from tabiya.progress import Watcher
+from tabiya.support.errors import InputError
+from tabiya.support.progress import Watcher
 
 _POINTS = {"1-0": 1, "0-1": -1}
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from tabiya.books.index import FOOTPRINT_MODULUS, Arrays, Index, Tally
 from tabiya.config.models.io import PgnOptions
-from tabiya.errors import InputError
 from tabiya.formats.polyglot import read_entries
 from tabiya.games import Board, Game, Move
+from tabiya.support.errors import InputError
 
 MOST_POSITIONS_WALKED = 30_000
 

@@ -7,12 +7,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from tabiya.errors import InputError
-from tabiya.files import write_atomically
 from tabiya.formats.epd import parse_epd
 from tabiya.formats.text import read_lines
 from tabiya.games import Board, Game, Move
-from tabiya.locks import taking_turns
+from tabiya.support.errors import InputError
+from tabiya.support.files import write_atomically
+from tabiya.support.locks import taking_turns
 
 FORMAT = 1
 _HEADING = re.compile(r"#\s*Tabiya taught moves, format (\d{1,9}), ([a-z]+)")

@@ -10,8 +10,8 @@ import typer
 from tabiya.cli import common
 from tabiya.cli.analysis import DepthOption, NodesOption, PlayerOption, SecondsOption
 from tabiya.cli.batch import BatchOption
-from tabiya.errors import InputError
-from tabiya.progress import Progress, Watcher, displayed
+from tabiya.support.errors import InputError
+from tabiya.support.progress import Progress, Watcher, displayed
 
 
 class _Display:
@@ -84,7 +84,7 @@ def annotate(
     if as_json and form and not output:
         raise InputError("--json and --format both want standard output; add --output FILE")
     from tabiya.analysis.limit_flags import LimitFlags
-    from tabiya.reports.annotation.annotate import AnnotationTask, destination_for, format_for, strongest_for
+    from tabiya.annotation.annotate import AnnotationTask, destination_for, format_for, strongest_for
 
     file = names[-1]
     config = common.load(names[0] if len(names) == 2 else strongest_for(file, batch), settings, seed, verbosity)

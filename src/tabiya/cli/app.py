@@ -8,8 +8,8 @@ import os
 import sys
 from collections.abc import Sequence
 
-from tabiya.errors import InputError, TabiyaError, spelling_arguments
-from tabiya.progress import displaying_with
+from tabiya.support.errors import InputError, TabiyaError, spelling_arguments
+from tabiya.support.progress import displaying_with
 
 _IRREGULAR_FLAGS = {"maximum_nodes": "--max-nodes"}
 

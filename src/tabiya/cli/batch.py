@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated, TextIO
 import typer
 
 from tabiya.cli import common
-from tabiya.errors import InputError
-from tabiya.progress import ignore
+from tabiya.support.errors import InputError
+from tabiya.support.progress import ignore
 
 if TYPE_CHECKING:
     from tabiya.config.models.root import Config
@@ -108,7 +108,7 @@ def session_path(name: str, config: "Config", given: str | None) -> str | Path:
 
 def _print_move_tree(config: "Config", stream: TextIO) -> None:
     from tabiya.games import game_for
-    from tabiya.reports.trees import tree
+    from tabiya.trees.tree import tree
 
     openings = config.batch.openings
     stream.writelines(tree(config, game_for(config).board(openings.fen if openings else None)))
@@ -185,7 +185,7 @@ def export(
     batch: BatchOption = None,
 ) -> None:
     """Print a session's finished games, in schedule order."""
-    from tabiya.reports.export import BINARY_FORMATS, export
+    from tabiya.exports.export import BINARY_FORMATS, export
 
     if form in BINARY_FORMATS and sys.stdout.isatty():
         raise InputError(f"{form} is binary, so send it to a file: add > FILE")

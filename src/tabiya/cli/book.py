@@ -16,7 +16,7 @@ from tabiya.cli.common import (
     SetOption,
     VerbosityOption,
 )
-from tabiya.errors import InputError
+from tabiya.support.errors import InputError
 
 if TYPE_CHECKING:
     from tabiya.books.checking import Checked

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from tabiya.errors import InputError
-from tabiya.progress import Progress, Watcher, progress_line
-from tabiya.text import printable as printable
+from tabiya.support.errors import InputError
+from tabiya.support.progress import Progress, Watcher, progress_line
+from tabiya.support.text import printable as printable
 
 if TYPE_CHECKING:
     import rich.progress

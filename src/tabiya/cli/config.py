@@ -8,8 +8,8 @@ import typer
 
 from tabiya.cli import common
 from tabiya.cli.common import ConfigArgument, JsonOption, SeedOption, SetOption, VerbosityOption
-from tabiya.errors import InputError
-from tabiya.files import shipped_folder
+from tabiya.support.errors import InputError
+from tabiya.support.files import shipped_folder
 
 _WRITTEN_FILES = ("ioOptions.persistence", "ioOptions.learning")
 

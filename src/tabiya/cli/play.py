@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tabiya.cli import batch, common
-from tabiya.errors import InputError
+from tabiya.support.errors import InputError
 
 if TYPE_CHECKING:
     from tabiya.config.models.root import Config

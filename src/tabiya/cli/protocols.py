@@ -61,7 +61,7 @@ def xboard(
 
 
 def _serve(dialogue: "Dialogue") -> None:
-    from tabiya.children import take_standard_input
+    from tabiya.support.children import take_standard_input
 
     dialogue.options.config.require_own_engine("serving as an engine")
     dialogue.channel.listen(take_standard_input())

@@ -15,10 +15,10 @@ from rich.table import Table
 from rich.text import Text
 
 from tabiya.cli import common
-from tabiya.command_lines import join_command
-from tabiya.experiments.statistics import Rating, elo_text
 from tabiya.experiments.summary import Cost, PairingSummary, Summary
-from tabiya.progress import time_left
+from tabiya.statistics import Rating, elo_text
+from tabiya.support.command_lines import join_command
+from tabiya.support.progress import time_left
 
 if TYPE_CHECKING:
     from tabiya.experiments.runner import Watcher

@@ -7,7 +7,7 @@ import typer
 
 from tabiya.cli import common
 from tabiya.cli.common import JsonOption
-from tabiya.errors import InputError
+from tabiya.support.errors import InputError
 
 if TYPE_CHECKING:
     from tabiya.config.models.ui import MoveNotation

@@ -8,7 +8,7 @@ import typer
 
 from tabiya.cli import common
 from tabiya.cli.analysis import open_position
-from tabiya.errors import InputError
+from tabiya.support.errors import InputError
 
 
 class TreeFormat(StrEnum):
@@ -74,7 +74,7 @@ def tree(
         raise InputError(f"--json contradicts --format {form}")
     loaded, board = open_position(config, settings, seed, verbosity, fen, moves)
     from tabiya.analysis import wording
-    from tabiya.reports import trees
+    from tabiya.trees import tree as trees
 
     form = TreeFormat.JSON if as_json else form or TreeFormat.TEXT
     pieces = trees.tree(

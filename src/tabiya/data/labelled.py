@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from tabiya.config.models.tuning import LabelOptions, PointOfView
 from tabiya.data.labelled_lines import OUTCOMES, PGN_RESULTS, WINNERS, LabelledLine, result_word, split_lines
-from tabiya.errors import InputError
 from tabiya.formats.faults import Fault, FaultLog, excerpt
+from tabiya.support.errors import InputError
 
 _NAMED_RESULTS = PGN_RESULTS | WINNERS | OUTCOMES
 _NOT_PIECES = str.maketrans("", "", "0123456789/")

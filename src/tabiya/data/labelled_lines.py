@@ -7,8 +7,8 @@ from itertools import chain
 from typing import NamedTuple
 
 from tabiya.data import stockfish_plain
-from tabiya.errors import InputError
 from tabiya.formats.faults import Fault, excerpt
+from tabiya.support.errors import InputError
 
 PGN_RESULTS = {"1-0": 1.0, "0-1": 0.0, "1/2-1/2": 0.5, "1/2": 0.5, "½-½": 0.5}
 WINNERS = {

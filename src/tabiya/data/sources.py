@@ -15,7 +15,6 @@ from tabiya.config.models.root import Config
 from tabiya.data.labelled import read_labelled
 from tabiya.data.labelled_lines import looks_labelled
 from tabiya.engine.engine import Engine
-from tabiya.errors import InputError
 from tabiya.formats.faults import BadRecord, Fault, FaultLog
 from tabiya.formats.pgn import scan_games
 from tabiya.formats.text import read_lines
@@ -34,6 +33,7 @@ from tabiya.games import Game, game_for
 from tabiya.sessions.records import Termination
 from tabiya.sessions.store import Session, is_session
 from tabiya.sessions.training import PLAYED_OUT, StoredSeries, all_series, scored_games
+from tabiya.support.errors import InputError
 
 _HALF_POINTS = {"1-0": 2, "1/2-1/2": 1, "0-1": 0}
 _DECIDED_OFF_THE_BOARD = {each.value for each in Termination if each not in PLAYED_OUT}

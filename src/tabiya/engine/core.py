@@ -15,11 +15,11 @@ from tabiya.engine.network.playing import LoadedNetwork
 from tabiya.engine.results import MATE_CENTIPAWNS, RULED_WIN_CENTIPAWNS, Line
 from tabiya.engine.settings import cells, choose_grain, fill_control, fill_criteria, fill_model, fill_rules
 from tabiya.engine.terms import Terms
-from tabiya.errors import InputError
 from tabiya.games import Board, Move, game_for
 from tabiya.kernel.model import FULL_SCALE, MATE, NO_MOVE, PHASES, SCORE_LIMIT
 from tabiya.kernel.search.control import BUCKET_BYTES, MAXIMUM_PLY, Control
 from tabiya.kernel.toolchain.library import Memory, load_library
+from tabiya.support.errors import InputError
 
 if TYPE_CHECKING:
     from tabiya.engine.custom.compiler import UserFunction

@@ -16,11 +16,11 @@ from tabiya.engine.network.playing import LoadedNetwork
 from tabiya.engine.results import Evaluation, SearchResult
 from tabiya.engine.running import RunningSearch
 from tabiya.engine.settings import fill_frequencies
-from tabiya.errors import check_range
 from tabiya.games import Board, Outcome, game_for
 from tabiya.kernel.search.control import BUCKET_BYTES
 from tabiya.kernel.toolchain.cache import engine_version as engine_version
 from tabiya.kernel.toolchain.library import Memory, load_library
+from tabiya.support.errors import check_range
 
 if TYPE_CHECKING:
     from tabiya.books.book import Book

@@ -6,12 +6,12 @@ from contextlib import contextmanager
 from threading import Event
 from typing import TypeVar
 
-from tabiya.background import Job
-from tabiya.errors import InputError
 from tabiya.games import Game
 from tabiya.kernel.model import NO_MOVE, TEXT_LENGTH, Model
 from tabiya.kernel.toolchain.library import Library, Memory
 from tabiya.kernel.toolchain.records import offset_of
+from tabiya.support.background import Job
+from tabiya.support.errors import InputError
 
 _Result = TypeVar("_Result")
 

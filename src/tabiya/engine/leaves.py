@@ -12,8 +12,8 @@ from tabiya.config.models.techniques import Quiescence
 from tabiya.engine.core import Core
 from tabiya.engine.engine import Engine
 from tabiya.engine.terms import Floats
-from tabiya.errors import InputError
 from tabiya.kernel.model import FULL_SCALE, PHASES
+from tabiya.support.errors import InputError
 
 _LINES, _DEPTH, _MOST_NODES = 5, 2, 100_000
 _FURTHEST_BEHIND, _LARGEST_LEAD = 100, 450

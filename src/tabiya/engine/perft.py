@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from tabiya.config.models.root import Config
 from tabiya.config.models.search import MAXIMUM_DEPTH
 from tabiya.engine.core import Core
-from tabiya.errors import check_range
 from tabiya.games import Board, Move
+from tabiya.support.errors import check_range
 
 
 @dataclass(frozen=True)

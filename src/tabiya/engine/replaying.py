@@ -3,10 +3,10 @@
 import numpy as np
 
 from tabiya.engine.engine import Engine
-from tabiya.errors import InputError
 from tabiya.formats.training.games import Boards, ScoredGames
 from tabiya.kernel.selfplay.records import Snapshot
 from tabiya.kernel.toolchain.records import structure
+from tabiya.support.errors import InputError
 
 _SNAPSHOT = np.dtype(structure(Snapshot))
 

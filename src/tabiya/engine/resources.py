@@ -12,7 +12,7 @@ from tabiya.books.book import Book
 from tabiya.config.models.root import Config
 from tabiya.engine.network.files import LARGEST_FILE
 from tabiya.engine.network.playing import LoadedNetwork, load_network
-from tabiya.errors import InputError
+from tabiya.support.errors import InputError
 
 _CRITERION, _RULE = "criterion", "rule"
 """A source's blob is named as in ``rule/lazy``."""

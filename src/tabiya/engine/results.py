@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Self
 
 from tabiya.games import Move, Outcome
-from tabiya.notebook import Bar, html_table
+from tabiya.support.notebook import Bar, html_table
 
 if TYPE_CHECKING:
     from tabiya.books.book import BookMove

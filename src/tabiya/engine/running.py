@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from tabiya.background import Job
 from tabiya.config.models.root import Config
 from tabiya.config.models.search import MAXIMUM_DEPTH
 from tabiya.engine.core import Core
@@ -13,8 +12,9 @@ from tabiya.engine.limits import Limits
 from tabiya.engine.pacing import Pacing
 from tabiya.engine.results import Line, SearchResult
 from tabiya.engine.settings import cells
-from tabiya.errors import InputError, TabiyaError
 from tabiya.games import Board, Move
+from tabiya.support.background import Job
+from tabiya.support.errors import InputError, TabiyaError
 
 _UNLIMITED = 2**62
 _BRIEF_NODES = 100_000

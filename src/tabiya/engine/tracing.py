@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from tabiya.config.models.root import Config
 from tabiya.engine.engine import Engine
 from tabiya.engine.terms import Floats, Terms
-from tabiya.errors import InputError, TabiyaError
 from tabiya.games import game_for
 from tabiya.kernel.model import FULL_SCALE, PHASES, SCORE_LIMIT
 from tabiya.kernel.toolchain.library import load_library
+from tabiya.support.errors import InputError, TabiyaError
 
 _POSITIONS_TO_CHECK = 500
 _MOST_DISAGREEMENT = 1.0

@@ -9,15 +9,15 @@ from typing import NamedTuple
 from tabiya.config.models.root import Config
 from tabiya.config.models.syzygy import each_folder
 from tabiya.engine.engine import engine_version
-from tabiya.errors import InputError, argument
-from tabiya.experiments.pools import Pool
 from tabiya.experiments.programs import Build, Programs, Version, find_twins, twins_text
 from tabiya.experiments.verification.repeating import why_not_repeated
+from tabiya.play.pools import Pool
 from tabiya.players.identity import TableSet
 from tabiya.sessions.batch import StoredBatch
 from tabiya.sessions.records import Player
 from tabiya.sessions.store import Session
 from tabiya.sessions.training import StoredSeries
+from tabiya.support.errors import InputError, argument
 from tabiya.version import __version__
 
 _ADJUDICATION = "adjudication"

@@ -4,10 +4,10 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from tabiya.errors import InputError, argument
 from tabiya.experiments.integrity import require_whole
 from tabiya.sessions.lock import lock_for_writing
 from tabiya.sessions.store import Session, holds_data, is_session
+from tabiya.support.errors import InputError, argument
 
 _WRITTEN_ONCE = {
     "settings": "SELECT batch, name, config FROM batches",

@@ -9,21 +9,21 @@ from typing import Any
 from tabiya.config.loading.loader import config_from_data
 from tabiya.config.models.batch import MOST_GAMES
 from tabiya.config.models.root import Config
-from tabiya.errors import InputError, argument
 from tabiya.experiments.changes import refuse_changes
 from tabiya.experiments.consent import Consent, require_consent
 from tabiya.experiments.copies import refuse_changed_files, refuse_old_results
 from tabiya.experiments.generation.commands import resume_generation
 from tabiya.experiments.integrity import require_whole
 from tabiya.experiments.plan import Plan, locate
-from tabiya.experiments.pools import open_pool
 from tabiya.experiments.runner import Runner, Watcher
 from tabiya.experiments.summary import Summary
 from tabiya.experiments.workload import default_workers
-from tabiya.progress import shows_progress
+from tabiya.play.pools import open_pool
 from tabiya.sessions.batch import MAIN, StoredBatch, batch_names
 from tabiya.sessions.generation import GENERATE
 from tabiya.sessions.store import Session, holds_data, kind_of
+from tabiya.support.errors import InputError, argument
+from tabiya.support.progress import shows_progress
 
 _LOG = logging.getLogger(__name__)
 

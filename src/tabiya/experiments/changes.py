@@ -7,9 +7,9 @@ from typing import Any
 
 from tabiya.config.loading.loader import config_from_data, dump_config
 from tabiya.config.models.root import Config
-from tabiya.errors import InputError, command
 from tabiya.sessions.batch import StoredBatch
 from tabiya.sessions.store import Session, how_to_start_again
+from tabiya.support.errors import InputError, command
 
 _NO_BEARING_ON_GAMES = ("name", "play", "batch.affinity", "ioOptions.uiOptions", "ioOptions.persistence")
 _MOST_KEYS_SHOWN = 20

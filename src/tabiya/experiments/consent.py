@@ -5,14 +5,14 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 
-from tabiya.command_lines import join_command
 from tabiya.config.models.engine import OutsideEngine
 from tabiya.config.models.root import Config
 from tabiya.engine.resources import Resources
-from tabiya.errors import InputError, argument
 from tabiya.experiments.design import draw_up
 from tabiya.sessions.records import Player
 from tabiya.sessions.training import StoredSeries
+from tabiya.support.command_lines import join_command
+from tabiya.support.errors import InputError, argument
 
 Consent = bool | Callable[[Sequence[str]], bool]
 """Given outright, or a function that is shown what would run and answers."""

@@ -12,16 +12,16 @@ from tabiya.config.loading.loader import config_from_data, with_overrides
 from tabiya.config.models.paths import named_files, shipped_file
 from tabiya.config.models.root import Config
 from tabiya.engine.resources import Resources
-from tabiya.errors import InputError, argument, command
-from tabiya.experiments import openings
 from tabiya.experiments.design import draw_up
-from tabiya.experiments.opening_file import same_openings
-from tabiya.experiments.opening_migration import migrated
 from tabiya.experiments.programs import changed_program_files
-from tabiya.experiments.syzygy import gather_tables
+from tabiya.play import openings
+from tabiya.play.opening_file import same_openings
+from tabiya.play.opening_migration import migrated
+from tabiya.play.syzygy import gather_tables
 from tabiya.sessions.batch import StoredBatch
 from tabiya.sessions.records import Bundle, Player
 from tabiya.sessions.training import StoredSeries
+from tabiya.support.errors import InputError, argument, command
 
 OPENINGS = "openings"
 SYZYGY_KEY = "batch.adjudication.syzygy"

@@ -3,11 +3,11 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 
-from tabiya.command_lines import join_command
 from tabiya.experiments.programs import Build, Programs, Version
 from tabiya.sessions.batch import StoredBatch, StoredGame
 from tabiya.sessions.records import GameKey
 from tabiya.sessions.training import StoredSeries
+from tabiya.support.command_lines import join_command
 
 _LONGEST_TAG = 255
 

@@ -16,10 +16,10 @@ from tabiya.config.models.engine import OPTIONS
 from tabiya.config.models.root import Config
 from tabiya.config.models.search import LIMITS
 from tabiya.config.models.time_control import TimeMode
-from tabiya.errors import InputError
 from tabiya.experiments.inert import inert_keys, refuse_inert_differences, why_inert
 from tabiya.sessions.records import Pairing
-from tabiya.sharing import file_name, is_absolute, shareable
+from tabiya.support.errors import InputError
+from tabiya.support.sharing import file_name, is_absolute, shareable
 
 BASE = "base"
 MOST_VARIANTS = 1000

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 
 from tabiya.config.loading.loader import dump_config
 from tabiya.config.models.root import Config
-from tabiya.errors import InputError
 from tabiya.experiments.changes import differences
+from tabiya.support.errors import InputError
 
 _EVALUATION, _SEARCH = "evaluationOptions", "searchOptions"
 _NOT_OF_GAMES = ("play", "ioOptions.uiOptions", "ioOptions.maximumPGNNames")

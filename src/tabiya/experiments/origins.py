@@ -13,16 +13,16 @@ from tabiya.config.loading.loader import config_from_data, dump_config, with_ove
 from tabiya.config.models.paths import named_files, shipped_file
 from tabiya.config.models.root import Config
 from tabiya.engine.resources import Resources
-from tabiya.errors import InputError, argument
 from tabiya.experiments import copies
-from tabiya.experiments.opening_file import restore_file
-from tabiya.files import write_atomically
+from tabiya.play.opening_file import restore_file
 from tabiya.sessions.batch import StoredBatch, batch_names
 from tabiya.sessions.generation import generation_names
 from tabiya.sessions.records import Bundle
 from tabiya.sessions.store import Session
 from tabiya.sessions.training import StoredSeries, all_series, open_series
 from tabiya.sessions.tuning import OPENINGS_SOURCE, PLAYER_SOURCE, START
+from tabiya.support.errors import InputError, argument
+from tabiya.support.files import write_atomically
 
 _LOG = logging.getLogger(__name__)
 

@@ -13,13 +13,13 @@ from tabiya.config.models.batch import Openings
 from tabiya.config.models.root import Config
 from tabiya.engine.engine import engine_version
 from tabiya.engine.resources import Resources
-from tabiya.experiments import openings
 from tabiya.experiments.design import Entrant, draw_up, refuse_pointless
-from tabiya.experiments.jobs import NO_FILES, make_player
-from tabiya.experiments.opening_migration import CURRENT_FORMAT, FORMAT_RECORD
-from tabiya.experiments.pools import Pool
-from tabiya.experiments.syzygy import gather_tables
 from tabiya.games import game_for
+from tabiya.play import openings
+from tabiya.play.jobs import NO_FILES, make_player
+from tabiya.play.opening_migration import CURRENT_FORMAT, FORMAT_RECORD
+from tabiya.play.pools import Pool
+from tabiya.play.syzygy import gather_tables
 from tabiya.sessions.batch import StoredBatch
 from tabiya.sessions.records import Bundle, Pairing, Player
 from tabiya.sessions.store import SUFFIX, Session

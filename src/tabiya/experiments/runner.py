@@ -8,22 +8,22 @@ from time import monotonic
 from tabiya.config.loading.loader import config_from_data
 from tabiya.config.models.root import Config
 from tabiya.config.models.ui import Verbosity
-from tabiya.errors import TabiyaError
 from tabiya.experiments.admission import admit_to_series
 from tabiya.experiments.copies import settings_of
-from tabiya.experiments.failure_logs import FailureLogs
-from tabiya.experiments.jobs import Finished, Job, Moved, Rules
-from tabiya.experiments.opening_migration import migrated
-from tabiya.experiments.openings import OpeningSchedule, OpeningSource
 from tabiya.experiments.plan import Plan
-from tabiya.experiments.pools import Pool
 from tabiya.experiments.programs import warn_of_changed_files
 from tabiya.experiments.summary import Summary
 from tabiya.experiments.tally import Tally
 from tabiya.games import game_for
+from tabiya.play.failure_logs import FailureLogs
+from tabiya.play.jobs import Finished, Job, Moved, Rules
+from tabiya.play.opening_migration import migrated
+from tabiya.play.openings import OpeningSchedule, OpeningSource
+from tabiya.play.pools import Pool
 from tabiya.sessions.batch import StoredBatch, batch_names
 from tabiya.sessions.records import GameKey, GameRecord, Opening
 from tabiya.sessions.store import Session
+from tabiya.support.errors import TabiyaError
 
 Watcher = Callable[[Tally], None]
 """Called a few times a second. ``games`` and ``planned_games`` cost nothing; ``summary()`` costs milliseconds."""

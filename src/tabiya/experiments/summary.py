@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from tabiya.experiments.programs import Programs
-from tabiya.experiments.statistics import Estimate, Rating, SequentialTest, elo_text
-from tabiya.experiments.statistics.intervals import Interval
-from tabiya.notebook import Bar, html_table
-from tabiya.sharing import shareable
+from tabiya.statistics import Estimate, Rating, SequentialTest, elo_text
+from tabiya.statistics.intervals import Interval
+from tabiya.support.notebook import Bar, html_table
+from tabiya.support.sharing import shareable
 
 
 @dataclass(frozen=True)

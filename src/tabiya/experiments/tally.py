@@ -7,12 +7,12 @@ from typing import Any
 
 from tabiya.experiments.generation.summary import GenerationSummary
 from tabiya.experiments.programs import Programs
-from tabiya.experiments.statistics import SequentialTest, estimate, joint_ratings
 from tabiya.experiments.summary import Cost, PairingSummary, Summary
 from tabiya.sessions.batch import StoredBatch
 from tabiya.sessions.records import Effort, GameKey, GameResult, Pairing, Termination
 from tabiya.sessions.store import Session
 from tabiya.sessions.training import open_series
+from tabiya.statistics import SequentialTest, estimate, joint_ratings
 
 _PLAYED_OUT = (Termination.NORMAL, Termination.ADJUDICATION)
 

@@ -3,7 +3,7 @@
 from tabiya.config.models.root import Config
 from tabiya.config.models.time_control import TimeMode
 from tabiya.experiments.design import draw_up
-from tabiya.processors import processor_count
+from tabiya.support.processors import processor_count
 
 _THREAD_OPTIONS = ("threads", "cores")
 

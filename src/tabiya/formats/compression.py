@@ -13,9 +13,9 @@ from itertools import chain
 from pathlib import Path
 from typing import IO
 
-from tabiya.errors import InputError
 from tabiya.formats.foreign import refuse_foreign
-from tabiya.progress import Progress, Watcher
+from tabiya.support.errors import InputError
+from tabiya.support.progress import Progress, Watcher
 
 _Stream = IO[bytes] | BufferedIOBase
 MAXIMUM_EXPANSION = 500

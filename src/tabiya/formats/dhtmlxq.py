@@ -8,11 +8,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from tabiya.errors import InputError
 from tabiya.formats.faults import Fault, excerpt
 from tabiya.formats.pgn_record import MAXIMUM_MOVES, MAXIMUM_NESTING, MoveText, RawGame
 from tabiya.formats.pgn_words import RESULTS
 from tabiya.games import Game
+from tabiya.support.errors import InputError
 
 SIGNATURE = re.compile(r"\[(/?)DhtmlXQ(_\w{1,40}|iFrame|HTML|)\]", re.IGNORECASE)
 _MEN = "RNBAKABNRCCPPPPPrnbakabnrccppppp"

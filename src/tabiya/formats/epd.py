@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from tabiya.errors import InputError
 from tabiya.formats.compression import plain_suffix
 from tabiya.formats.faults import BadRecord, Fault, excerpt
 from tabiya.formats.pgn_words import WORDS, close_promotions
 from tabiya.formats.text import read_lines
 from tabiya.games import Board, Game, Move
-from tabiya.progress import Watcher
+from tabiya.support.errors import InputError
+from tabiya.support.progress import Watcher
 
 _FIELD = r"(?!(?:bm|am|dm|id)\s)[^\s;,|]+"
 _COUNTER = r"\s+(-?\d+)(?![^\s;,|\[])"

@@ -3,7 +3,7 @@
 import logging
 from dataclasses import dataclass
 
-from tabiya.errors import InputError
+from tabiya.support.errors import InputError
 
 MOST_WARNINGS = 10
 _LOG = logging.getLogger(__name__)

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from tabiya.errors import InputError
+from tabiya.support.errors import InputError
 
 
 class ForeignFormat(NamedTuple):

@@ -12,7 +12,7 @@ from tabiya.formats.pgn_record import RawGame
 from tabiya.formats.pgn_scanner import scan
 from tabiya.formats.text import read_lines, split_lines
 from tabiya.games import Board, Game
-from tabiya.progress import Watcher
+from tabiya.support.progress import Watcher
 
 __all__ = ["BadRecord", "PgnGame", "RawGame", "parse_games", "read_games", "scan_games"]
 

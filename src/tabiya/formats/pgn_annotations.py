@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from tabiya.config.models.ui import MoveNotation
-from tabiya.errors import InputError
 from tabiya.formats.pgn_record import MoveText, RawGame
 from tabiya.formats.pgn_words import symbol_of
 from tabiya.formats.pgn_writer import comment_words, move_words
 from tabiya.games import Board, Game
+from tabiya.support.errors import InputError
 
 _GLYPH = re.compile(r"\$\d+")
 

@@ -4,10 +4,10 @@ import re
 from bisect import bisect_right
 from dataclasses import dataclass, field
 
-from tabiya.errors import InputError
 from tabiya.formats.faults import BadRecord, Fault, excerpt
 from tabiya.formats.pgn_words import RESULTS
 from tabiya.games.base import Board, Game, Move, Replay
+from tabiya.support.errors import InputError
 
 MAXIMUM_MOVES = 50_000
 MAXIMUM_NESTING = 100

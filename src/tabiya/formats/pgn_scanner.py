@@ -5,11 +5,11 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
-from tabiya.errors import InputError
 from tabiya.formats.faults import Fault, excerpt
 from tabiya.formats.pgn_record import MAXIMUM_MOVES, MAXIMUM_NESTING, MoveText, RawGame
 from tabiya.formats.pgn_words import WORDS, close_promotions, notes_of
 from tabiya.games import Game
+from tabiya.support.errors import InputError
 
 MAXIMUM_TAGS = 1_000
 MAXIMUM_COMMENT = 100_000

@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from tabiya.errors import InputError
 from tabiya.formats.compression import plain_suffix, read_members
+from tabiya.support.errors import InputError
 
 ENTRY = np.dtype([("key", ">u8"), ("move", ">u2"), ("weight", ">u2"), ("learn", ">u4")])
 

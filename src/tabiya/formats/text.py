@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from tabiya.decoding import WESTERN, decode
-from tabiya.errors import InputError
 from tabiya.formats.compression import read_members
-from tabiya.progress import Watcher
+from tabiya.support.decoding import WESTERN, decode
+from tabiya.support.errors import InputError
+from tabiya.support.progress import Watcher
 
 MAXIMUM_LINE_LENGTH = 4_000_000
 _PIECE_BYTES = 1 << 20

@@ -6,8 +6,8 @@ from pkgutil import iter_modules
 from typing import Protocol
 
 from tabiya.config.models.rules import Variant
-from tabiya.errors import InputError
 from tabiya.games.base import Board, Game, Move, Outcome
+from tabiya.support.errors import InputError
 
 __all__ = [
     "DEFAULT_GAME", "GAME_NAMES", "GAME_TITLES", "Board", "Game", "Move", "Outcome", "game_for", "game_named",

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Protocol, Self
 from tabiya.config.models.engine import FenDialect
 from tabiya.config.models.rules import DrawRules
 from tabiya.config.models.ui import MoveNotation
-from tabiya.errors import InputError
+from tabiya.support.errors import InputError
 
 
 class Move(Protocol):

@@ -2,8 +2,8 @@
 
 import re
 
-from tabiya.errors import InputError
 from tabiya.games.base import Board, Game
+from tabiya.support.errors import InputError
 
 _CASTLING_RIGHTS = "KQkq"
 _CHESS960_RIGHTS = "KHGFEDCBAQkhgfedcbaq"

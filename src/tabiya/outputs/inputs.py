@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from tabiya.command_lines import split_command
 from tabiya.config.models.paths import shipped_file
 from tabiya.config.models.root import Config
-from tabiya.errors import InputError
 from tabiya.sessions.store import Session, is_session
+from tabiya.support.command_lines import split_command
+from tabiya.support.errors import InputError
 
 Input = Config | str | os.PathLike[str] | None
 """A configuration or a session stands also for all the files that it names."""

@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from tabiya.errors import InputError, argument
-from tabiya.files import same_file, write_atomically, writing_atomically
 from tabiya.outputs.inputs import Input, files_of
 from tabiya.outputs.kinds import HEAD_BYTES, RECOGNISABLE, Kind
 from tabiya.sessions.store import SUFFIX, holds_data, is_session
+from tabiya.support.errors import InputError, argument
+from tabiya.support.files import same_file, write_atomically, writing_atomically
 
 
 class Output:

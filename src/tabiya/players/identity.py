@@ -11,7 +11,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from tabiya.sharing import file_name, shareable_option
+from tabiya.support.sharing import file_name, shareable_option
 
 _PROGRAM_SUFFIXES = (
     *(".py", ".jar", ".js", ".mjs", ".wasm", ".sh", ".pl", ".rb", ".lua", ".exe", ".dll", ".so"),

@@ -3,9 +3,9 @@
 import json
 from collections.abc import Mapping
 
-from tabiya.errors import TabiyaError
 from tabiya.players.identity import Identity, TableSet
 from tabiya.sessions.records import Player
+from tabiya.support.errors import TabiyaError
 
 
 def pins_for(player: Player, tried: Mapping[Player, Identity | TableSet | None]) -> tuple[tuple[str, str], ...]:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, TypeAlias
 from tabiya.config.loading.players import resolve_player
 from tabiya.config.models.root import Config
 from tabiya.engine.engine import Engine
-from tabiya.errors import InputError, argument
+from tabiya.support.errors import InputError, argument
 
 if TYPE_CHECKING:
     from tabiya.players.outside.searcher import OutsideSearcher

@@ -9,12 +9,12 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from tabiya.errors import InputError, argument
 from tabiya.formats.epd import EpdRecord, parse_epd
 from tabiya.formats.faults import Fault, FaultLog
 from tabiya.formats.text import read_lines
 from tabiya.games import Board, Game
 from tabiya.problems.stipulation import Stipulation
+from tabiya.support.errors import InputError, argument
 
 MAXIMUM_LINES = 200_000
 _LINES_BEFORE_A_HEADER = 20

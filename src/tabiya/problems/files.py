@@ -10,16 +10,16 @@ from pathlib import Path
 from threading import Event
 from typing import Any
 
-from tabiya.background import work_through
-from tabiya.errors import check_range
 from tabiya.formats.faults import Fault
 from tabiya.games import game_named
 from tabiya.problems.answer import Answer, Status
 from tabiya.problems.collection import Problem, read_problems
 from tabiya.problems.solver import check_options, solve
 from tabiya.problems.stipulation import Stipulation
-from tabiya.processors import processor_count
-from tabiya.progress import Progress, Watcher, ignore, shows_progress
+from tabiya.support.background import work_through
+from tabiya.support.errors import check_range
+from tabiya.support.processors import processor_count
+from tabiya.support.progress import Progress, Watcher, ignore, shows_progress
 
 _MOST_WORKERS = 1024
 

@@ -5,12 +5,12 @@ from contextlib import suppress
 from threading import Event
 
 from tabiya.engine.prover import Prover, Stopped
-from tabiya.errors import InputError, argument, check_range
 from tabiya.games import Board, Game, game_named
 from tabiya.problems.answer import Answer, Status
 from tabiya.problems.forced import find_keys, trace_play
 from tabiya.problems.helped import find_lines
 from tabiya.problems.stipulation import Kind, Stipulation
+from tabiya.support.errors import InputError, argument, check_range
 
 MAXIMUM_MEGABYTES = 65_536
 MAXIMUM_VARIATIONS = 6

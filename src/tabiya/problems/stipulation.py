@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from tabiya.engine.prover import MAXIMUM_LENGTH
-from tabiya.errors import InputError
 from tabiya.formats.faults import excerpt
+from tabiya.support.errors import InputError
 
 _FORM = re.compile(r"([sh]?)\s*[#≠‡]\s*([0-9]{1,9})([.,]5)?")
 

@@ -9,12 +9,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
 from tabiya.engine.results import SearchResult
-from tabiya.errors import InputError, TabiyaError
 from tabiya.games import Board, Move
 from tabiya.games.setup import after_pass
 from tabiya.protocols.channel import Channel, Command
 from tabiya.protocols.options import Options
 from tabiya.protocols.thinker import Thinker, Thought
+from tabiya.support.errors import InputError, TabiyaError
 from tabiya.version import __version__
 
 _LOG = logging.getLogger(__name__)

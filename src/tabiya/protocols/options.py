@@ -16,8 +16,8 @@ from tabiya.config.models.search import TOP_LEVEL, SearchOptions
 from tabiya.config.models.syzygy import SyzygyOptions, each_folder
 from tabiya.config.models.techniques import Transpositions
 from tabiya.config.models.time_control import DEFAULT_MOVE_OVERHEAD
-from tabiya.errors import InputError, argument
 from tabiya.games import DEFAULT_GAME, GAME_NAMES, Game, game_for, get_game
+from tabiya.support.errors import InputError, argument
 
 CHESS960 = "UCI_Chess960"
 LARGEST_NUMBER = 1e15

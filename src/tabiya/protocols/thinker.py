@@ -7,15 +7,15 @@ from dataclasses import dataclass, field, replace
 from time import monotonic
 from typing import TYPE_CHECKING
 
-from tabiya.background import Job
 from tabiya.config.models.root import Config
 from tabiya.engine.limits import Limits
 from tabiya.engine.results import SearchResult
 from tabiya.engine.thinking import Thinking
-from tabiya.errors import TabiyaError
 from tabiya.games import Board
 from tabiya.protocols.channel import Channel
 from tabiya.protocols.options import Options
+from tabiya.support.background import Job
+from tabiya.support.errors import TabiyaError
 
 if TYPE_CHECKING:
     from tabiya.engine.engine import Engine

@@ -7,13 +7,13 @@ from tabiya.config.loading.nodes import shorten
 from tabiya.config.models.search import TOP_LEVEL
 from tabiya.engine.limits import Limits
 from tabiya.engine.results import Line, SearchResult
-from tabiya.errors import InputError
 from tabiya.games import Board, Move
 from tabiya.protocols.channel import Channel
 from tabiya.protocols.dialogue import BadCommand, Dialogue, Handler, refusing
 from tabiya.protocols.go import Go
 from tabiya.protocols.options import Option, Options
 from tabiya.protocols.thinker import Thought
+from tabiya.support.errors import InputError
 
 _UCCI_NAMES = {
     "hashsize": "Hash",

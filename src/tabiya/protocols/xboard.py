@@ -12,13 +12,13 @@ from tabiya.config.models.rules import DrawRules
 from tabiya.config.models.search import TOP_LEVEL
 from tabiya.engine.limits import Limits
 from tabiya.engine.results import SearchResult
-from tabiya.errors import InputError
 from tabiya.games import DEFAULT_GAME, GAME_TITLES, Board, Game, Move, game_named
 from tabiya.protocols.channel import Channel
 from tabiya.protocols.dialogue import BadCommand, Dialogue, Handler, refusing
 from tabiya.protocols.options import CHESS960, Option, Options
 from tabiya.protocols.thinker import Thought
 from tabiya.protocols.xboard_limits import XboardLimits
+from tabiya.support.errors import InputError
 
 if TYPE_CHECKING:
     from tabiya.engine.engine import Engine

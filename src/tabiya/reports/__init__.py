@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from tabiya.errors import InputError, argument, check_range
+from tabiya.support.errors import InputError, argument, check_range
 
 DEFAULT_GAMES, MOST_GAMES = 100, 5000
 _PICTURES = ("svg", "pdf", "png")

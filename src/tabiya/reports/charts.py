@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from tabiya.text import printable
+from tabiya.support.text import printable
 
 INK = "#010203"
 """Stands for the page's text colour."""

@@ -4,8 +4,8 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from tabiya.experiments.statistics.intervals import Interval
 from tabiya.reports.charts import COLOURS
+from tabiya.statistics.intervals import Interval
 
 _LEAST_REACH, _MARGIN = 100, 0.18
 

@@ -15,12 +15,12 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager, get_font
 from matplotlib.text import Text
 
-from tabiya.errors import InputError
 from tabiya.reports import scores
 from tabiya.reports.charts import Chart, Drawing, label, styled
 from tabiya.reports.page import page_values
 from tabiya.reports.tuning import HeatMaps
 from tabiya.sessions.store import Session
+from tabiya.support.errors import InputError
 
 _DOTS_PER_INCH, _TALLEST_PICTURE = 200, 30_000
 _USUAL_FONT = "DejaVu Sans"

@@ -7,14 +7,14 @@ from markupsafe import Markup
 from tabiya.experiments.programs import Programs
 from tabiya.experiments.tally import Tally
 from tabiya.reports import players, scores, tuning, viewer
-from tabiya.reports.assets import script_json
 from tabiya.reports.networks import NetworkSection
-from tabiya.reports.templating import fill
 from tabiya.sessions.batch import StoredBatch, batch_names
 from tabiya.sessions.store import Session
 from tabiya.sessions.tuning import RESULT, SPSA, TuningHistory
 from tabiya.tuning.verdicts import how_it_was_decided, proven_sign, verdict
 from tabiya.version import __version__
+from tabiya.web.assets import script_json
+from tabiya.web.templating import fill
 
 
 def page_values(session: Session, batch_name: str | None, most_games: int) -> dict[str, Any]:

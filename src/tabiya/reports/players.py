@@ -10,7 +10,7 @@ from tabiya.experiments.changes import differences
 from tabiya.experiments.design import BASE
 from tabiya.sessions.batch import StoredBatch
 from tabiya.sessions.records import Player
-from tabiya.sharing import shareable
+from tabiya.support.sharing import shareable
 
 
 class Difference(NamedTuple):

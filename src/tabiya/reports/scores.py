@@ -10,12 +10,12 @@ from markupsafe import Markup
 
 from tabiya.experiments.changes import brief
 from tabiya.experiments.design import BASE, name_values
-from tabiya.experiments.statistics import Rating, SequentialTest
 from tabiya.experiments.summary import PairingSummary, Summary, elo_bar
-from tabiya.notebook import reach_of
 from tabiya.reports.charts import COLOURS, INK, Drawing, chart, label, legend, thinned
 from tabiya.reports.elo_axis import EloAxis
 from tabiya.sessions.batch import StoredBatch
+from tabiya.statistics import Rating, SequentialTest
+from tabiya.support.notebook import reach_of
 
 _MOST_TICKS = 25
 _DODGE_POINTS, _WIDEST_DODGE = 5, 20

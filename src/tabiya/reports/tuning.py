@@ -11,13 +11,13 @@ from markupsafe import Markup
 
 from tabiya.config.loading.loader import config_from_data
 from tabiya.config.models.root import Config
-from tabiya.experiments.statistics.elo import elo_of, estimate
-from tabiya.experiments.statistics.intervals import Interval
 from tabiya.experiments.summary import PairingSummary
 from tabiya.games import Game, game_for
 from tabiya.reports.charts import COLOURS, INK, chart, thinned
 from tabiya.reports.elo_axis import EloAxis
 from tabiya.sessions.tuning import Round, Step, Table, Trial, TuningHistory
+from tabiya.statistics.elo import elo_of, estimate
+from tabiya.statistics.intervals import Interval
 from tabiya.tuning.listing import oddities, undetermined
 from tabiya.tuning.spsa.steps import Spsa
 from tabiya.tuning.texel.tables import Tables

@@ -4,12 +4,12 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+from tabiya.exports.evaluations import score_after
 from tabiya.games import Game
-from tabiya.reports.assets import board_data
-from tabiya.reports.evaluations import score_after
 from tabiya.sessions.batch import StoredBatch, StoredGame
 from tabiya.sessions.records import GameKey, GameResult, push_stored_move
 from tabiya.sessions.training import PLAYED_OUT
+from tabiya.web.assets import board_data
 
 
 def viewer_data(batch: StoredBatch, most: int) -> dict[str, Any]:

@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 from tabiya.config.models.rules import Variant
-from tabiya.errors import InputError
 from tabiya.games import DEFAULT_GAME, Game, Outcome, get_game
 from tabiya.sessions.records import (
     Bundle,
@@ -22,6 +21,7 @@ from tabiya.sessions.records import (
     Termination,
 )
 from tabiya.sessions.store import Session, expand
+from tabiya.support.errors import InputError
 
 MAIN = "main"
 WINNERS = {0: False, 1: None, 2: True}

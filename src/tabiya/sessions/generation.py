@@ -8,13 +8,13 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from tabiya.errors import InputError
 from tabiya.formats.training.games import LARGEST_SCORE, NO_MOVE, NO_SCORE, ScoredGame, ScoredGames, grouped
 from tabiya.games import Game, Outcome
 from tabiya.sessions.batch import WINNERS, StoredGame, game_of
 from tabiya.sessions.records import Bundle, GameKey, GameRecord, Opening, PlayedMove, Player, Termination
 from tabiya.sessions.schema import GENERATED_GAMES
 from tabiya.sessions.store import Session, expand
+from tabiya.support.errors import InputError
 
 GENERATE = "generate"
 """The kind of session that holds nothing else."""

@@ -4,8 +4,8 @@ import os
 from contextlib import ExitStack
 from pathlib import Path
 
-from tabiya.errors import InputError
-from tabiya.locks import LocksUnsupported, locked
+from tabiya.support.errors import InputError
+from tabiya.support.locks import LocksUnsupported, locked
 
 
 def lock_for_writing(session: Path) -> ExitStack:

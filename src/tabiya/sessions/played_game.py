@@ -7,10 +7,10 @@ from typing import Any, Self
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
-from tabiya.errors import InputError
 from tabiya.games import Board, Game, Outcome
 from tabiya.sessions.records import PlayedMove
 from tabiya.sessions.store import Session
+from tabiya.support.errors import InputError
 
 KIND = "play"
 GAME_PREFIX = "play/game/"

@@ -1,4 +1,4 @@
-"""The tables of a session. docs/sessions.md describes them."""
+"""The tables of a session. docs/guides/sessions.md describes them."""
 
 import sqlite3
 from contextlib import closing

@@ -10,12 +10,12 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any, Self
 
-from tabiya.command_lines import join_command
-from tabiya.errors import InputError, TabiyaError, argument, command
-from tabiya.files import replacing
 from tabiya.sessions.lock import lock_for_writing, require_locks
 from tabiya.sessions.records import Bundle
 from tabiya.sessions.schema import ADDITIONS, APPLICATION_ID, FORMAT_VERSION, empty_database, type_checks
+from tabiya.support.command_lines import join_command
+from tabiya.support.errors import InputError, TabiyaError, argument, command
+from tabiya.support.files import replacing
 from tabiya.version import __version__
 
 SUFFIX = ".tabiya"

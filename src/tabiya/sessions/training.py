@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from tabiya.errors import InputError
 from tabiya.formats.training.games import NO_SCORE, ScoredGame, ScoredGames, grouped, whole_score
 from tabiya.games import Game
 from tabiya.sessions.batch import StoredBatch, batch_names
 from tabiya.sessions.generation import StoredGeneration, generation_names
 from tabiya.sessions.records import GameRecord, Termination
 from tabiya.sessions.store import Session
+from tabiya.support.errors import InputError
 
 StoredSeries = StoredBatch | StoredGeneration
 PLAYED_OUT = (Termination.NORMAL, Termination.ADJUDICATION)

@@ -4,9 +4,9 @@ import os
 from pathlib import Path
 from typing import Any
 
-from tabiya.errors import InputError
 from tabiya.sessions.played_game import GAME_PREFIX, KIND, OPPONENT_PREFIX, STATE, PlayedGame, stored_records
 from tabiya.sessions.store import SUFFIX, Session, holds_data
+from tabiya.support.errors import InputError
 from tabiya.terminal.conditions import stored_limits
 from tabiya.terminal.opponents import Opponent
 

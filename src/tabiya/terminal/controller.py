@@ -13,11 +13,12 @@ from tabiya.config.models.ui import MoveNotation, Verbosity
 from tabiya.engine.clocks import Clock
 from tabiya.engine.engine import Engine
 from tabiya.engine.results import SearchResult
-from tabiya.errors import InputError, TabiyaError
 from tabiya.games import Board, Move, Outcome, game_for
 from tabiya.games.starts import Starts
 from tabiya.sessions.played_game import PlayedGame
 from tabiya.sessions.records import PlayedMove
+from tabiya.support.errors import InputError, TabiyaError
+from tabiya.support.text import printable
 from tabiya.terminal import conditions, thoughts
 from tabiya.terminal.archive import GameArchive
 from tabiya.terminal.drawing import Mark
@@ -26,7 +27,6 @@ from tabiya.terminal.notes import Kind, Note
 from tabiya.terminal.opponents import Opponent, engine_name
 from tabiya.terminal.tasks import Task
 from tabiya.terminal.thinker import Thinker
-from tabiya.text import printable
 
 THINKING = "Thinking"
 

@@ -1,8 +1,8 @@
 """Setting up a position. It may be illegal until the editor is left."""
 
-from tabiya.errors import InputError
 from tabiya.games import Board, Game
 from tabiya.games.setup import Setup
+from tabiya.support.errors import InputError
 
 EMPTY = "-"
 

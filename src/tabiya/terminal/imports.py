@@ -7,7 +7,6 @@ from functools import partial
 from pathlib import Path
 from threading import Event
 
-from tabiya.errors import InputError
 from tabiya.formats.pgn import RawGame, parse_games, scan_games
 from tabiya.formats.pgn_annotations import annotations_of
 from tabiya.games import Game, Outcome
@@ -15,6 +14,7 @@ from tabiya.sessions.batch import StoredBatch
 from tabiya.sessions.played_game import KIND, PlayedGame, stored_records
 from tabiya.sessions.records import Opening, PlayedMove
 from tabiya.sessions.store import Session, is_session
+from tabiya.support.errors import InputError
 
 _WINNERS = {"1-0": True, "0-1": False, "1/2-1/2": None}
 _MOST_LISTED = 200

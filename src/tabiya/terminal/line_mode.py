@@ -12,14 +12,14 @@ from typing import TextIO
 from rich.console import Console
 from rich.text import Text
 
-from tabiya.analysis.tree_text import configured_tree
 from tabiya.config.models.ui import Verbosity
-from tabiya.errors import InputError
+from tabiya.support.errors import InputError
 from tabiya.terminal import commands, views
 from tabiya.terminal.controller import Controller
 from tabiya.terminal.drawing import Look, Scene, draw_board
 from tabiya.terminal.drawing.palette import menu_style
 from tabiya.terminal.notes import Kind, Note
+from tabiya.trees.text import configured_tree
 
 _POLL_SECONDS = 0.05
 _INTERRUPTING = ("now", "stop")

@@ -7,20 +7,20 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from tabiya.command_lines import join_command
 from tabiya.config.loading.loader import config_from_data, dump_config, load_config, with_overrides
 from tabiya.config.loading.sources import preset_names
 from tabiya.config.models.paths import named_files
 from tabiya.config.models.root import Config
 from tabiya.config.models.search import LIMITS
 from tabiya.engine.engine import Engine
-from tabiya.errors import InputError
 from tabiya.experiments.consent import Consent, ask_for_consent, what_would_run
 from tabiya.players.identity import checksum
 from tabiya.players.searchers import Searcher
 from tabiya.sessions.played_game import KIND, OPPONENT_PREFIX, STATE, PlayedGame, stored_records
 from tabiya.sessions.store import SUFFIX, Session
-from tabiya.sharing import shareable
+from tabiya.support.command_lines import join_command
+from tabiya.support.errors import InputError
+from tabiya.support.sharing import shareable
 
 _CONDITIONS = (*LIMITS, "level", "usePondering")
 """Keys of ``searchOptions`` that may change during a game against one opponent."""

@@ -12,10 +12,10 @@ from tabiya.config.loading.writer import to_yaml
 from tabiya.config.models.root import Config
 from tabiya.config.models.ui import Verbosity
 from tabiya.engine.engine import Engine, load_kernel
-from tabiya.errors import InputError
 from tabiya.games import Board
 from tabiya.sessions.played_game import PlayedGame
 from tabiya.sessions.store import SUFFIX
+from tabiya.support.errors import InputError
 from tabiya.terminal import conditions
 from tabiya.terminal.archive import GameArchive, belongs_to_another_command, path_beside
 from tabiya.terminal.commands.games import browse

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from threading import Event
 from typing import Generic, TypeVar
 
-from tabiya.background import Job
+from tabiya.support.background import Job
 
 _ResultT = TypeVar("_ResultT")
 

@@ -12,9 +12,9 @@ from tabiya.engine.engine import Engine
 from tabiya.engine.limits import Limits
 from tabiya.engine.results import SearchResult
 from tabiya.engine.thinking import Thinking
-from tabiya.errors import TabiyaError
 from tabiya.games import Board, Move
 from tabiya.players.searchers import Searcher, open_searcher
+from tabiya.support.errors import TabiyaError
 from tabiya.terminal.tasks import Task
 
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from tabiya.config.models.ui import MoveNotation
-from tabiya.errors import InputError
 from tabiya.games import Board, Game, Move
 from tabiya.games.setup import after_pass
+from tabiya.support.errors import InputError
 from tabiya.terminal.drawing import Mark
 
 

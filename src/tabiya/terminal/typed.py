@@ -7,8 +7,8 @@ from difflib import SequenceMatcher
 from pathlib import Path
 
 from tabiya.config.models.ui import MoveNotation
-from tabiya.errors import InputError
 from tabiya.games import Board, Game, Move
+from tabiya.support.errors import InputError
 
 _MOST_SUGGESTIONS = 5
 _LONGEST_SHOWN = 30

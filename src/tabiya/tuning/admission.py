@@ -5,10 +5,10 @@ from dataclasses import replace
 from tabiya.config.models.root import Config
 from tabiya.experiments.admission import Lineup, admit
 from tabiya.experiments.consent import Consent, require_consent
-from tabiya.experiments.jobs import make_player
-from tabiya.experiments.pools import Pool
 from tabiya.experiments.programs import Programs
 from tabiya.experiments.verification.repeating import why_not_repeated
+from tabiya.play.jobs import make_player
+from tabiya.play.pools import Pool
 from tabiya.sessions import tuning as stored
 from tabiya.sessions.batch import StoredBatch, batch_names
 from tabiya.sessions.generation import generation_names

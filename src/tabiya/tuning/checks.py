@@ -6,10 +6,10 @@ from pathlib import Path
 from tabiya.config.loading.parameters import canonical_path, parameters
 from tabiya.config.models.root import Config
 from tabiya.config.models.tuning import TuningMethod
-from tabiya.errors import InputError, argument
 from tabiya.experiments.inert import inert_keys, why_inert
-from tabiya.files import same_file
 from tabiya.formats.compression import unreadable
+from tabiya.support.errors import InputError, argument
+from tabiya.support.files import same_file
 from tabiya.tuning.selection import is_under
 
 _PARAMETERS = "tuning.parameters"

@@ -10,22 +10,22 @@ from typing import Any, NamedTuple, Self
 from tabiya.config.loading.loader import config_from_data, dump_config
 from tabiya.config.models.root import Config
 from tabiya.engine.resources import Resources
-from tabiya.experiments import openings
 from tabiya.experiments.consent import Consent, require_consent
 from tabiya.experiments.design import draw_up
-from tabiya.experiments.failure_logs import FailureLogs
-from tabiya.experiments.jobs import NO_FILES, Job, Rules, make_player
 from tabiya.experiments.plan import Plan
-from tabiya.experiments.pools import Pool
 from tabiya.experiments.runner import Runner
 from tabiya.experiments.summary import PairingSummary
-from tabiya.experiments.syzygy import gather_tables
 from tabiya.experiments.tally import Tally
 from tabiya.games import game_for
-from tabiya.progress import Progress, Watcher
+from tabiya.play import openings
+from tabiya.play.failure_logs import FailureLogs
+from tabiya.play.jobs import NO_FILES, Job, Rules, make_player
+from tabiya.play.pools import Pool
+from tabiya.play.syzygy import gather_tables
 from tabiya.sessions.batch import StoredBatch, batch_names
 from tabiya.sessions.records import Bundle, GameRecord
 from tabiya.sessions.store import Session
+from tabiya.support.progress import Progress, Watcher
 from tabiya.tuning.verdicts import standard_score
 
 TUNED, START = "tuned", "start"

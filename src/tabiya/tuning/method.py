@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 
 from tabiya.config.models.root import Config
-from tabiya.errors import InputError
+from tabiya.support.errors import InputError
 from tabiya.tuning.matches import Matches
 from tabiya.tuning.result import TuningResult
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from tabiya.experiments.statistics import elo_text, estimate
-from tabiya.notebook import Bar, html_table
 from tabiya.sessions.tuning import Step
+from tabiya.statistics import elo_text, estimate
+from tabiya.support.notebook import Bar, html_table
 
 _MOST_VALUES = 20
 

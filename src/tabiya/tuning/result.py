@@ -7,8 +7,8 @@ from typing import Any, Self
 from tabiya.config.loading.loader import config_from_data
 from tabiya.config.loading.writer import to_yaml
 from tabiya.config.models.root import Config
-from tabiya.experiments.jobs import NO_FILES
 from tabiya.experiments.summary import PairingSummary
+from tabiya.play.jobs import NO_FILES
 from tabiya.sessions.records import Bundle
 from tabiya.sessions.tuning import Round, Step, Worth
 from tabiya.tuning.listing import oddities

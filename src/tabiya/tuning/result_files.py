@@ -7,11 +7,11 @@ from pathlib import Path
 from tabiya.config.models.root import Config
 from tabiya.config.models.tuning import TuningMethod
 from tabiya.engine.resources import NETWORK_BLOB
-from tabiya.errors import InputError, TabiyaError, argument
-from tabiya.files import same_file
 from tabiya.outputs import Output, kinds
 from tabiya.sessions import tuning as stored
 from tabiya.sessions.store import Session, holds_data
+from tabiya.support.errors import InputError, TabiyaError, argument
+from tabiya.support.files import same_file
 from tabiya.tuning.result import TuningResult, heading
 from tabiya.tuning.spsa.openbench import result_text
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from tabiya.config.loading.parameters import Parameter, canonical_path, parameters
 from tabiya.config.models.root import Config
-from tabiya.errors import InputError
+from tabiya.support.errors import InputError
 
 _SOURCE = "tuning.parameters"
 EVALUATION = "evaluationOptions"

@@ -15,20 +15,20 @@ from tabiya.config.models.root import Config
 from tabiya.config.models.tuning import LoopOptions, TuningMethod
 from tabiya.engine.engine import engine_version
 from tabiya.engine.resources import NETWORK_BLOB
-from tabiya.errors import InputError
 from tabiya.experiments.changes import refuse_changes
 from tabiya.experiments.consent import Consent
 from tabiya.experiments.copies import differing_paths
 from tabiya.experiments.integrity import require_whole
-from tabiya.experiments.opening_migration import as_format_1, from_format_1
-from tabiya.experiments.pools import open_pool
 from tabiya.experiments.workload import default_workers
-from tabiya.progress import Watcher, shows_progress
+from tabiya.play.opening_migration import as_format_1, from_format_1
+from tabiya.play.pools import open_pool
 from tabiya.sessions import tuning as stored
 from tabiya.sessions.batch import batch_names
 from tabiya.sessions.generation import generation_names
 from tabiya.sessions.store import SUFFIX, Session, holds_data, how_to_start_again
 from tabiya.sessions.training import engine_signature
+from tabiya.support.errors import InputError
+from tabiya.support.progress import Watcher, shows_progress
 from tabiya.tuning.admission import Admission
 from tabiya.tuning.checks import check_arguments, fingerprint, refuse_inert_parameters
 from tabiya.tuning.matches import CONFIRMATION, Candidate, GameFiles, Matches

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Sequence
 
-from tabiya.experiments.statistics import estimate
 from tabiya.experiments.summary import PairingSummary
+from tabiya.statistics import estimate
 
 _PAIRS_TO_TRUST_THE_INTERVAL = 30
 _SIGNIFICANCE = 0.05

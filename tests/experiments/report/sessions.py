@@ -4,8 +4,8 @@ import random
 
 from tabiya import dump_config, load_config
 from tabiya.experiments.design import draw_up
-from tabiya.experiments.jobs import NO_FILES, make_player
 from tabiya.games import Outcome, get_game
+from tabiya.play.jobs import NO_FILES, make_player
 from tabiya.sessions.batch import StoredBatch
 from tabiya.sessions.records import GameKey, GameRecord, Opening, PlayedMove, Termination
 from tabiya.sessions.store import Session

@@ -7,7 +7,7 @@ from dataclasses import astuple
 import numpy as np
 import pytest
 
-from tabiya.experiments.statistics import count_pairs, distinct_pairs, estimate, pair_bin
+from tabiya.statistics import count_pairs, distinct_pairs, estimate, pair_bin
 
 
 def test_three_points_in_four_are_191_elo():
@@ -51,7 +51,7 @@ def test_copies_of_a_pair_are_not_new_evidence():
 
 def test_statistics_need_no_scipy():
     script = (
-        "import sys; from tabiya.experiments.statistics import *; counts = [1, 2, 3, 4, 5]; estimate(counts);"
+        "import sys; from tabiya.statistics import *; counts = [1, 2, 3, 4, 5]; estimate(counts);"
         "assert 'numpy' not in sys.modules; SequentialTest(0, 5).describe(counts); joint_ratings([('a', 'b', counts)]);"
         "assert 'scipy' not in sys.modules"
     )

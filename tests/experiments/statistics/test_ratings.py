@@ -3,8 +3,8 @@ import itertools
 import numpy as np
 import pytest
 
-from tabiya.experiments.statistics import estimate, joint_ratings
-from tabiya.experiments.statistics.elo import score_of
+from tabiya.statistics import estimate, joint_ratings
+from tabiya.statistics.elo import score_of
 
 
 def test_two_players_are_as_far_apart_as_their_match_says():

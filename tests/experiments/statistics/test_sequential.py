@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy.optimize import brentq
 
-from tabiya.experiments.statistics import SequentialTest, count_pairs, estimate
+from tabiya.statistics import SequentialTest, count_pairs, estimate
 
 MODELS = ["normalized", "logistic"]
 

@@ -3,8 +3,8 @@ import random
 import pytest
 
 from tabiya.config.models.ui import MoveNotation
-from tabiya.errors import InputError
 from tabiya.games.xiangqi import GAME
+from tabiya.support.errors import InputError
 
 TWO_CANNONS = "3k5/9/9/9/7C1/9/9/7C1/9/4K4 w"
 THREE_PAWNS = "3k5/9/4P4/4P4/4P4/9/9/9/9/4K4 w"

@@ -3,9 +3,9 @@ import random
 import pytest
 
 from tabiya.config.models.rules import DrawRules
-from tabiya.errors import InputError
 from tabiya.games import Outcome
 from tabiya.games.xiangqi import GAME
+from tabiya.support.errors import InputError
 
 START = "rnbakabnr/9/1c5c1/p1p1p1p1p/9/9/P1P1P1P1P/1C5C1/9/RNBAKABNR"
 

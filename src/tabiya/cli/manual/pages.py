@@ -17,6 +17,6 @@ def generated_pages() -> dict[str, str]:
         "man/tabiya.5": roff(
             5, "the keys of a configuration file", [*keys, Heading("See also"), "`tabiya`(1), for the commands."]
         ),
-        "docs/commands.md": markdown("Commands", commands),
-        "docs/keys.md": markdown("Configuration keys", keys),
+        "docs/reference/commands.md": markdown("Commands", commands),
+        "docs/reference/keys.md": markdown("Configuration keys", keys),
     }

@@ -11,7 +11,7 @@ from tabiya.config.loading.nodes import Node, Problems, node_from, shorten
 from tabiya.config.loading.reader import read_word
 from tabiya.config.loading.shapes import either
 from tabiya.config.models.base import Choice
-from tabiya.errors import InputError, argument
+from tabiya.support.errors import InputError, argument
 
 _PIECES = {"p": "pawn", "n": "knight", "b": "bishop", "r": "rook", "q": "queen", "k": "king"}
 _CRITERIA = (

@@ -8,7 +8,7 @@ from xml.parsers import expat
 
 from tabiya.config.loading.nodes import MAXIMUM_NESTING, Place, shorten
 from tabiya.config.loading.reader import MAXIMUM_BYTES, read_limited, text_of
-from tabiya.errors import InputError
+from tabiya.support.errors import InputError
 
 MAXIMUM_FILES = 100
 MAXIMUM_ELEMENTS = 10_000

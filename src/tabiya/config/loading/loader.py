@@ -18,7 +18,7 @@ from tabiya.config.loading.sources import find_config, named_game, read_layers, 
 from tabiya.config.loading.spelling import Speller, apply_layers, split_key
 from tabiya.config.loading.validation import validate, with_all_sections
 from tabiya.config.models.root import GAMES, Config, Origin, model_for
-from tabiya.errors import InputError
+from tabiya.support.errors import InputError
 
 _SECTIONS_OF_EVERY_DUMP = {"drawRules", "evaluationOptions", "searchOptions", "ioOptions"}
 """A player's stored settings have these too."""

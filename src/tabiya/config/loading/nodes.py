@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
-from tabiya.errors import InputError
+from tabiya.support.errors import InputError
 
 MAXIMUM_NESTING = 40
 MAXIMUM_PROBLEMS_SHOWN = 30

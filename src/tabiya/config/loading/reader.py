@@ -7,8 +7,8 @@ from typing import Any
 import yaml
 
 from tabiya.config.loading.nodes import MAXIMUM_NESTING, Node, Place, Problems, shorten
-from tabiya.decoding import decode
-from tabiya.errors import InputError
+from tabiya.support.decoding import decode
+from tabiya.support.errors import InputError
 
 MAXIMUM_BYTES = 2_000_000
 MAXIMUM_VALUES = 200_000

@@ -2,6 +2,7 @@
 
 import os
 import re
+from functools import cache
 from itertools import takewhile
 from pathlib import Path
 
@@ -9,14 +10,20 @@ from tabiya.config.loading.hints import suggest
 from tabiya.config.loading.nodes import KeyPath, Node, Place, Problems, shorten
 from tabiya.config.loading.reader import read_limited, read_yaml, text_of
 from tabiya.config.models.paths import path_fault
-from tabiya.errors import InputError
-from tabiya.files import shipped_folder
+from tabiya.support.errors import InputError
+from tabiya.support.files import shipped_folder
 
 MAXIMUM_EXTENDS = 20
 
 
+@cache
+def shipped_configs() -> dict[str, Path]:
+    """By bare name, whichever folder each is in."""
+    return {path.stem: path for path in sorted(shipped_folder("config").glob("*/*.yaml"), key=lambda path: path.stem)}
+
+
 def preset_names() -> list[str]:
-    return sorted(path.stem for path in shipped_folder("config").glob("*.yaml"))
+    return list(shipped_configs())
 
 
 def preset_summary(name: str) -> str:
@@ -31,11 +38,10 @@ def find_config(name: str, folder: Path = Path()) -> Path:
     if fault := path_fault(name):
         raise InputError(fault)
     path = folder / os.path.expanduser(name)
-    preset = shipped_folder("config") / f"{name.removesuffix('.yaml')}.yaml"
-    is_preset = Path(name).name == name and os.path.isfile(preset)
-    if os.path.exists(path) and not os.path.isdir(path) and not (is_preset and name == preset.stem):
+    preset = shipped_configs().get(name.removesuffix(".yaml"))
+    if os.path.exists(path) and not os.path.isdir(path) and not (preset and name == preset.stem):
         return path
-    if is_preset:
+    if preset:
         return preset
     for suffix in (".yaml", ".yml"):
         if os.path.isfile(f"{path}{suffix}"):

@@ -10,7 +10,6 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from tabiya.command_lines import join_command, split_command
 from tabiya.config.loading.hints import why_unknown
 from tabiya.config.loading.layers import combine, merge
 from tabiya.config.loading.match_runners import in_our_spelling
@@ -22,6 +21,7 @@ from tabiya.config.models.base import Section
 from tabiya.config.models.engine import OPTIONS, OutsideEngine
 from tabiya.config.models.paths import locate, path_fault
 from tabiya.config.models.squares import names_a_square
+from tabiya.support.command_lines import join_command, split_command
 
 _YES_AND_NO = {"yes": True, "on": True, "no": False, "off": False}
 _INDEX = re.compile(r"[0-9]{1,9}")

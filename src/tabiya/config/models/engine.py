@@ -4,9 +4,9 @@ from typing import Annotated, Any
 
 from pydantic import Field, field_validator
 
-from tabiya.command_lines import split_command
 from tabiya.config.models.base import Choice, Section
 from tabiya.config.models.paths import FilePath
+from tabiya.support.command_lines import split_command
 
 OPTIONS = "engine.options"
 """The key path of the program's own options. What follows it is one name, whatever dots or brackets it has."""

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, BeforeValidator, PlainSerializer
 
-from tabiya.files import shipped_folder
+from tabiya.support.files import shipped_folder
 
 MAXIMUM_PATH_LENGTH = 4096
 _SHIPPED = ("pgn", "networks")

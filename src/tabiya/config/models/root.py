@@ -17,7 +17,7 @@ from tabiya.config.models.search import SearchOptions
 from tabiya.config.models.tuning import TuningOptions
 from tabiya.config.models.ui import MoveNotation, PlayOptions, UiOptions
 from tabiya.config.models.xiangqi import XiangqiEvaluationOptions
-from tabiya.errors import InputError
+from tabiya.support.errors import InputError
 
 _GAME = "The game that is played. It decides which pieces, criteria and notations exist."
 _EVALUATION = "How positions are scored."

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, cast
 from tabiya.config.models.custom_rules import CustomRule
 from tabiya.config.models.evaluation import CustomCriterion
 from tabiya.config.models.root import Config
-from tabiya.errors import InputError
 from tabiya.kernel.toolchain.library import Library
+from tabiya.support.errors import InputError
 
 if TYPE_CHECKING:
     from tabiya.engine.custom.compiler import UserFunction

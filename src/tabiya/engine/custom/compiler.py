@@ -15,8 +15,8 @@ import numpy as np
 from tabiya.engine.custom import Origin
 from tabiya.engine.custom.complaints import explain
 from tabiya.engine.custom.source import run_file
-from tabiya.errors import InputError
 from tabiya.kernel.toolchain.primitives import call_address, load_shared, store_shared
+from tabiya.support.errors import InputError
 
 Caller = Callable[[int, int], int]
 _C_FUNCTION = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64, ctypes.c_int64)

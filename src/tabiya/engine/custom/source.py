@@ -7,7 +7,7 @@ import sys
 import traceback
 from typing import Any
 
-from tabiya.errors import InputError
+from tabiya.support.errors import InputError
 
 MOST_TURNS = 100_000
 MARK_LINE = "_tabiya_mark_line"

@@ -15,7 +15,7 @@ from tabiya.kernel.evaluation.network_records import WIDTH_STEP
 from tabiya.kernel.toolchain.library import Memory, load_library
 from tabiya.kernel.toolchain.records import size_of
 from tabiya.kernel.training.records import FIRST_MOMENT_SHARE, SECOND_MOMENT_SHARE, Shard, Trainer
-from tabiya.processors import processor_count
+from tabiya.support.processors import processor_count
 
 _VECTOR_BYTES = 64
 _LEAST_SAMPLES_IN_A_SHARD = 256

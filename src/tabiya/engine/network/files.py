@@ -1,4 +1,4 @@
-"""Network files: Tabiya's own, which docs/networks.md describes, and bullet's simple format."""
+"""Network files: Tabiya's own, which docs/guides/networks.md describes, and bullet's simple format."""
 
 import hashlib
 import json
@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from tabiya.config.models.network import MAXIMUM_BUCKETS, NETWORK_MAGIC, NetworkFormat, NetworkOptions
 from tabiya.engine.network.architecture import Architecture
-from tabiya.errors import InputError
 from tabiya.games import Game
 from tabiya.kernel.evaluation.network_records import MOST_MEN
+from tabiya.support.errors import InputError
 
 FORMAT = 2
 """Format 1 lacks the header's keys for king buckets and bullet's buckets."""

@@ -14,10 +14,10 @@ from typing import BinaryIO
 import numpy as np
 
 from tabiya.engine.syzygy.header import CHECKSUM_BYTES, DamagedTable
-from tabiya.files import cache_folder
 from tabiya.kernel.syzygy.records import HashState
 from tabiya.kernel.toolchain.library import load_library
 from tabiya.kernel.toolchain.records import structure
+from tabiya.support.files import cache_folder
 
 _STRETCH_BYTES = 1 << 24
 _REMEMBERED_FROM_BYTES = 1 << 20

@@ -8,8 +8,8 @@ import chess
 import chess.syzygy
 
 from tabiya.config.models.syzygy import Folders, each_folder
-from tabiya.errors import InputError
 from tabiya.games import Game
+from tabiya.support.errors import InputError
 
 WDL, DTZ = ".rtbw", ".rtbz"
 _MOST_NAMES = 5

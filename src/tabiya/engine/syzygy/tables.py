@@ -14,10 +14,10 @@ from tabiya.config.models.syzygy import Folders
 from tabiya.engine.syzygy.checksum import verify
 from tabiya.engine.syzygy.folders import DTZ, WDL, idle_folders, missing_tables, require_chess, table_paths
 from tabiya.engine.syzygy.header import DamagedTable, TableFile, men_of
-from tabiya.errors import InputError
 from tabiya.games import Board, Game
 from tabiya.kernel.syzygy import records
 from tabiya.kernel.toolchain.records import structure
+from tabiya.support.errors import InputError
 
 SEARCH_KEY = "searchOptions.syzygy"
 MOST_MEN_VERIFIED_FIRST = 5

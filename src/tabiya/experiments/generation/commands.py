@@ -8,7 +8,6 @@ from tabiya.config.loading.loader import with_overrides
 from tabiya.config.models.batch import BatchOptions
 from tabiya.config.models.generation import MOST_POSITIONS
 from tabiya.config.models.root import Config
-from tabiya.errors import InputError, argument, check_range
 from tabiya.experiments.changes import refuse_changes
 from tabiya.experiments.consent import Consent, require_consent
 from tabiya.experiments.copies import refuse_changed_files
@@ -16,11 +15,12 @@ from tabiya.experiments.generation.runner import GenerationPlan, GenerationRunne
 from tabiya.experiments.generation.summary import GenerationSummary
 from tabiya.experiments.integrity import require_whole
 from tabiya.experiments.plan import locate, with_seed
-from tabiya.experiments.pools import open_pool
-from tabiya.progress import Watcher, shows_progress
+from tabiya.play.pools import open_pool
 from tabiya.sessions.batch import MAIN
 from tabiya.sessions.generation import GENERATE, StoredGeneration, generation_names
 from tabiya.sessions.store import Session, holds_data
+from tabiya.support.errors import InputError, argument, check_range
+from tabiya.support.progress import Watcher, shows_progress
 
 _MAY_CHANGE = ("batch", "tuning", "generation.positions")
 _LOG = logging.getLogger(__name__)

@@ -6,13 +6,13 @@ from itertools import islice
 
 from tabiya.config.models.root import Config
 from tabiya.experiments.generation.runner import GenerationPlan
-from tabiya.experiments.jobs import Finished, GenerationJob, Rules
-from tabiya.experiments.pools import Pool
 from tabiya.formats.training.games import ScoredGame, ScoredGames, grouped
-from tabiya.progress import Progress, Watcher
+from tabiya.play.jobs import Finished, GenerationJob, Rules
+from tabiya.play.pools import Pool
 from tabiya.sessions.generation import GeneratedGame, StoredGeneration, generation_names
 from tabiya.sessions.records import Bundle
 from tabiya.sessions.store import Session
+from tabiya.support.progress import Progress, Watcher
 
 _PLIES_IN_A_JOB = 2000
 """A job's games share a transposition table, so this is part of what a seed means."""

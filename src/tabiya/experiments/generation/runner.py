@@ -10,17 +10,17 @@ from tabiya.config.loading.loader import config_from_data, dump_config, with_ove
 from tabiya.config.models.root import Config
 from tabiya.config.models.search import DepthByColour
 from tabiya.engine.engine import engine_version
-from tabiya.errors import InputError
-from tabiya.experiments import openings
 from tabiya.experiments.admission import admit_to_series
 from tabiya.experiments.generation.summary import GenerationSummary
-from tabiya.experiments.jobs import Finished, GenerationJob, Rules, make_player
-from tabiya.experiments.pools import Pool
 from tabiya.experiments.programs import warn_of_changed_files
-from tabiya.progress import Progress, Watcher
+from tabiya.play import openings
+from tabiya.play.jobs import Finished, GenerationJob, Rules, make_player
+from tabiya.play.pools import Pool
 from tabiya.sessions.generation import GENERATE, GeneratedGame, StoredGeneration, Totals, generation_names
 from tabiya.sessions.records import Bundle, Player
 from tabiya.sessions.store import Session
+from tabiya.support.errors import InputError
+from tabiya.support.progress import Progress, Watcher
 
 _NODES_IN_A_JOB = 2_000_000
 """About a second's work, which is all that a kill can lose on each worker."""

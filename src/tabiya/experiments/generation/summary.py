@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 
 from tabiya.experiments.programs import Programs
-from tabiya.notebook import html_table
 from tabiya.sessions.generation import StoredGeneration
+from tabiya.support.notebook import html_table
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 from tabiya.config.models.rules import DrawRules
-from tabiya.experiments.adjudication import adjudicate
-from tabiya.experiments.jobs import Rules
 from tabiya.experiments.verification.findings import Finding
 from tabiya.games import Board, Game, Outcome, game_for
+from tabiya.play.adjudication import adjudicate
+from tabiya.play.jobs import Rules
 from tabiya.sessions.generation import GeneratedGame
 from tabiya.sessions.records import GameRecord, Opening, PlayedMove, Termination, push_stored_move
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from tabiya.notebook import html_table
+from tabiya.support.notebook import html_table
 
 _MOST_SHOWN = 10
 

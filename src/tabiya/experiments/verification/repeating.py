@@ -4,9 +4,9 @@ import logging
 from itertools import islice
 
 from tabiya.experiments.credits import Credits
-from tabiya.experiments.pools import Pool
 from tabiya.experiments.programs import Programs
 from tabiya.experiments.verification.series import Replay, check_for
+from tabiya.play.pools import Pool
 from tabiya.sessions.batch import StoredBatch
 from tabiya.sessions.training import StoredSeries
 

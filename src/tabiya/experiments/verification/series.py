@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 
 from tabiya.config.loading.loader import config_from_data
 from tabiya.experiments.copies import settings_of
-from tabiya.experiments.jobs import AnyJob, GenerationJob, Job, Rules
-from tabiya.experiments.opening_migration import migrated
-from tabiya.experiments.openings import OpeningSource
 from tabiya.experiments.tally import Tally
 from tabiya.experiments.verification import checks
 from tabiya.experiments.verification.findings import Finding
+from tabiya.play.jobs import AnyJob, GenerationJob, Job, Rules
+from tabiya.play.opening_migration import migrated
+from tabiya.play.openings import OpeningSource
 from tabiya.sessions.batch import StoredBatch, StoredGame
 from tabiya.sessions.generation import RESCORED, GeneratedGame, StoredGeneration
 from tabiya.sessions.records import GameKey, Opening, Player

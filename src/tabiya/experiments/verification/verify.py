@@ -9,18 +9,18 @@ from functools import cache
 
 from tabiya.config.models.batch import MOST_GAMES
 from tabiya.engine.engine import engine_version
-from tabiya.errors import check_range
 from tabiya.experiments.consent import Consent, require_consent
-from tabiya.experiments.jobs import Finished
-from tabiya.experiments.pools import Pool, open_pool
 from tabiya.experiments.programs import Programs
-from tabiya.experiments.syzygy import gather_tables
 from tabiya.experiments.verification.findings import Difference, Finding, Verification
 from tabiya.experiments.verification.series import Case, Check, Replay, check_for
-from tabiya.progress import Progress, Watcher, ignore, shows_progress
+from tabiya.play.jobs import Finished
+from tabiya.play.pools import Pool, open_pool
+from tabiya.play.syzygy import gather_tables
 from tabiya.sessions.batch import StoredBatch
 from tabiya.sessions.store import Session
 from tabiya.sessions.training import all_series
+from tabiya.support.errors import check_range
+from tabiya.support.progress import Progress, Watcher, ignore, shows_progress
 
 _WAIT_SECONDS = 0.2
 _MOST_NAMES = 3

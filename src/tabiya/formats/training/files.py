@@ -6,7 +6,6 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from tabiya.errors import InputError
 from tabiya.formats.compression import plain_suffix
 from tabiya.formats.training.bullet import read_bullet, read_position
 from tabiya.formats.training.games import ScoredGame
@@ -14,6 +13,7 @@ from tabiya.formats.training.marlin import read_marlin
 from tabiya.formats.training.records import RECORD_BYTES, RecordReader
 from tabiya.formats.training.viri import is_chess960, read_start, read_viri
 from tabiya.games import Game
+from tabiya.support.errors import InputError
 
 _Reader = Callable[[RecordReader], Iterator[ScoredGame]]
 _RECORDS_TRIED = 16

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from tabiya.errors import InputError
 from tabiya.formats.compression import read_members
+from tabiya.support.errors import InputError
 
 RECORD_BYTES = 32
 

@@ -8,10 +8,10 @@ import chess
 
 from tabiya.config.models.engine import FenDialect
 from tabiya.config.models.ui import MoveNotation
-from tabiya.errors import InputError
 from tabiya.games.base import Board, Game, Move, Replay
 from tabiya.games.chess.fen import read_fen
 from tabiya.games.chess.game import CHESS960_NAMES, Chess, native
+from tabiya.support.errors import InputError
 
 _NUMBERS = re.compile(r"\s*([0-9]{1,9})(?:/([0-9]{1,9}))?\s*")
 _ROOK_SQUARES = {chess.G1: chess.H1, chess.C1: chess.A1, chess.G8: chess.H8, chess.C8: chess.A8}

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import chess
 
-from tabiya.errors import InputError
+from tabiya.support.errors import InputError
 
 MAXIMUM_HALFMOVE_CLOCK = 9_999
 MAXIMUM_MOVE_NUMBER = 9_999

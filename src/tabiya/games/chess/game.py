@@ -8,11 +8,11 @@ import chess
 
 from tabiya.config.models.rules import DrawRules
 from tabiya.config.models.ui import MoveNotation
-from tabiya.errors import InputError
 from tabiya.games.base import Board, Game, Move, Outcome, Replay
 from tabiya.games.chess import keys
 from tabiya.games.chess.fen import NEEDS_CHESS960, read_fen
 from tabiya.games.chess.notation import format_move, parse_recorded_move, parse_typed_move
+from tabiya.support.errors import InputError
 
 if TYPE_CHECKING:
     from tabiya.games.chess.replay import QuickReplayer

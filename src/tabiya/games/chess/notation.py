@@ -5,7 +5,7 @@ import re
 import chess
 
 from tabiya.config.models.ui import MoveNotation
-from tabiya.errors import InputError
+from tabiya.support.errors import InputError
 
 _ICCF_PROMOTIONS = "qrbn"
 _NULL_MOVES = frozenset({"--", "Z0", "0000", "@@@@"})

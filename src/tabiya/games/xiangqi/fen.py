@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tabiya.errors import InputError
 from tabiya.games.xiangqi.geometry import (
     EMPTY,
     FILES,
@@ -16,6 +15,7 @@ from tabiya.games.xiangqi.geometry import (
     letter,
 )
 from tabiya.games.xiangqi.moves import Cells, is_exposed
+from tabiya.support.errors import InputError
 
 START_FEN = "rnbakabnr/9/1c5c1/p1p1p1p1p/9/9/P1P1P1P1P/1C5C1/9/RNBAKABNR w - - 0 1"
 _LONGEST_FEN = 200

@@ -6,7 +6,6 @@ from typing import ClassVar, cast
 from tabiya.config.models.engine import FenDialect
 from tabiya.config.models.rules import DrawRules
 from tabiya.config.models.ui import MoveNotation
-from tabiya.errors import InputError
 from tabiya.games import base
 from tabiya.games.base import Game, Outcome
 from tabiya.games.xiangqi import geometry
@@ -16,6 +15,7 @@ from tabiya.games.xiangqi.moves import Move, attackers
 from tabiya.games.xiangqi.notation import WRITERS, parse_move
 from tabiya.games.xiangqi.ranks import first_rank, shift_ranks
 from tabiya.games.xiangqi.repetition import judge_repetition
+from tabiya.support.errors import InputError
 
 _ATTACKERS = (frozenset("pncr"), frozenset("PNCR"))
 _HORSE_AND_ELEPHANT = str.maketrans("nNbB", "hHeE")

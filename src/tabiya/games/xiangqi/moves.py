@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tabiya.errors import InputError
 from tabiya.games.xiangqi.geometry import EMPTY, ORIGINS, RAYS, SQUARE_BY_NAME, SQUARE_NAMES, STEPS
+from tabiya.support.errors import InputError
 
 Cells = list[str]
 PIECES_OF = ("pabncrk", "PABNCRK")

@@ -5,11 +5,11 @@ import unicodedata
 from collections.abc import Callable
 
 from tabiya.config.models.ui import MoveNotation
-from tabiya.errors import InputError
 from tabiya.games.xiangqi import wxf
 from tabiya.games.xiangqi.board import Board
 from tabiya.games.xiangqi.geometry import FILES, SQUARE_BY_NAME, SQUARE_NAMES, letter
 from tabiya.games.xiangqi.moves import Move, can_go
+from tabiya.support.errors import InputError
 
 _LONGEST_MOVE = 20
 _ICCS = re.compile(r"[a-i][0-9][-x:]?[a-i][0-9]|[A-I][0-9][-xX:]?[A-I][0-9]")

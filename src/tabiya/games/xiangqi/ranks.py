@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from tabiya.errors import InputError
 from tabiya.games.xiangqi.board import Board
 from tabiya.games.xiangqi.notation import parse_move
+from tabiya.support.errors import InputError
 
 _ENDS_IN_A_POINT = re.compile(r"[a-i](?:10|[0-9])[+#!?]*\Z", re.IGNORECASE)
 """No move of WXF's does: it ends in a direction and a number."""

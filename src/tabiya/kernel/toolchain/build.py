@@ -21,10 +21,10 @@ from llvmlite import ir
 from numba import types
 from numba.core.errors import NumbaError
 
-from tabiya.errors import TabiyaError
 from tabiya.kernel.toolchain import checks, failures, jit, patches, processor
 from tabiya.kernel.toolchain.cache import save
 from tabiya.kernel.toolchain.symbols import undefined_symbols
+from tabiya.support.errors import TabiyaError
 
 _MAY_CALL = {"memcpy", "memmove", "memset", failures.REPORT_SYMBOL}
 

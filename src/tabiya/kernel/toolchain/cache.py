@@ -13,11 +13,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from tabiya.errors import TabiyaError
-from tabiya.files import cache_folder, write_atomically
 from tabiya.kernel.toolchain.failures import is_checked
 from tabiya.kernel.units import SEARCH_MODELS, UNITS
-from tabiya.locks import taking_turns
+from tabiya.support.errors import TabiyaError
+from tabiya.support.files import cache_folder, write_atomically
+from tabiya.support.locks import taking_turns
 
 _SOURCES = Path(__file__).parents[1]
 _DIGEST_BYTES = 32

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from tabiya.errors import InputError, TabiyaError
+from tabiya.support.errors import InputError, TabiyaError
 
 REPORT_SYMBOL = "tabiya_report_failure"
 FAILED = -0x7AB1_7AFA_11ED_C0DE

@@ -9,10 +9,10 @@ from typing import Any
 
 import llvmlite.binding as llvm
 
-from tabiya.errors import TabiyaError
 from tabiya.kernel.toolchain import failures, processor
 from tabiya.kernel.toolchain.cache import fetch
 from tabiya.kernel.toolchain.records import R, structure
+from tabiya.support.errors import TabiyaError
 
 
 class Library:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numba
 
-from tabiya.errors import TabiyaError
+from tabiya.support.errors import TabiyaError
 
 
 def internal(name: str) -> Any:

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from tabiya.config.models.engine import FenDialect, OutsideEngine
 from tabiya.engine.clocks import Clock
 from tabiya.engine.results import MATE_CENTIPAWNS, RULED_WIN_CENTIPAWNS
-from tabiya.errors import InputError
 from tabiya.formats.faults import excerpt
 from tabiya.games import Board, Game, Move, Outcome
 from tabiya.players.identity import Identity, identify
@@ -16,6 +15,7 @@ from tabiya.players.outside.options import Option, find_option
 from tabiya.players.outside.process import Process
 from tabiya.players.seat import Forfeit
 from tabiya.sessions.records import Termination
+from tabiya.support.errors import InputError
 
 _LONGEST_MATE = 500
 

@@ -14,7 +14,7 @@ from typing import IO
 
 import psutil
 
-from tabiya.children import start_child
+from tabiya.support.children import start_child
 
 _LONGEST_LINE = 1 << 16
 _MOST_WAITING_READS = 4096

@@ -8,18 +8,18 @@ from contextlib import contextmanager
 from dataclasses import replace
 from time import perf_counter
 
-from tabiya.background import Job
 from tabiya.config.models.root import Config
 from tabiya.engine.clocks import Clock
 from tabiya.engine.limits import Limits
 from tabiya.engine.results import Line, SearchResult
-from tabiya.errors import InputError, TabiyaError
 from tabiya.games import Board, Move, game_for
 from tabiya.players.outside.client import Client, Reply, Request
 from tabiya.players.outside.options import Unfit
 from tabiya.players.outside.process import Exited, Silent
 from tabiya.players.outside.starting import last_words, starting
 from tabiya.players.seat import Forfeit
+from tabiya.support.background import Job
+from tabiya.support.errors import InputError, TabiyaError
 
 _SECONDS_TO_STOP = 5
 

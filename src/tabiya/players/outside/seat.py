@@ -9,7 +9,6 @@ from time import perf_counter
 from tabiya.config.models.engine import OutsideEngine
 from tabiya.config.models.time_control import TimeMode
 from tabiya.engine.clocks import Clock
-from tabiya.errors import InputError
 from tabiya.games import Board, Move, Outcome, game_for
 from tabiya.players.identity import Identity
 from tabiya.players.outside.client import Request
@@ -19,6 +18,7 @@ from tabiya.players.outside.starting import starting
 from tabiya.players.pinning import require_pinned
 from tabiya.players.seat import Forfeit, Seat
 from tabiya.sessions.records import PlayedMove, Player, Termination
+from tabiya.support.errors import InputError
 
 
 class OutsideSeat(Seat):

@@ -4,15 +4,15 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from tabiya.command_lines import join_command
 from tabiya.config.models.engine import EngineProtocol, OutsideEngine
-from tabiya.errors import InputError
 from tabiya.games import Game
 from tabiya.players.outside.client import Client
 from tabiya.players.outside.options import Unfit
 from tabiya.players.outside.process import Exited, Process, Silent
 from tabiya.players.outside.uci import UcciClient, UciClient
 from tabiya.players.outside.xboard import XboardClient
+from tabiya.support.command_lines import join_command
+from tabiya.support.errors import InputError
 
 _CLIENTS: dict[EngineProtocol, type[Client]] = {
     EngineProtocol.UCI: UciClient,

@@ -2,7 +2,7 @@
 
 import textwrap
 
-from tabiya.errors import InputError
+from tabiya.support.errors import InputError
 from tabiya.terminal.commands import annotating, editing, games, playing, printing, settings, stepping
 from tabiya.terminal.commands.table import Command
 from tabiya.terminal.controller import Controller

@@ -5,16 +5,16 @@ import textwrap
 from dataclasses import replace
 from threading import Event
 
+from tabiya.annotation.annotate import STRONGEST_PRESETS, AnnotationTask, format_for
+from tabiya.annotation.result import Annotations
+from tabiya.annotation.sources import SourceGame
 from tabiya.config.loading.loader import load_config
 from tabiya.config.models.ui import MoveNotation
-from tabiya.errors import InputError, TabiyaError
 from tabiya.formats.numbering import numbered_line
 from tabiya.formats.pgn import parse_games
 from tabiya.outputs import Output, kinds
-from tabiya.progress import Progress
-from tabiya.reports.annotation.annotate import STRONGEST_PRESETS, AnnotationTask, format_for
-from tabiya.reports.annotation.result import Annotations
-from tabiya.reports.annotation.sources import SourceGame
+from tabiya.support.errors import InputError, TabiyaError
+from tabiya.support.progress import Progress
 from tabiya.terminal import views
 from tabiya.terminal.commands.table import Command
 from tabiya.terminal.controller import Controller

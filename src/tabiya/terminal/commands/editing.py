@@ -1,6 +1,6 @@
 """The position editor's commands."""
 
-from tabiya.errors import InputError
+from tabiya.support.errors import InputError
 from tabiya.terminal.commands.games import set_up
 from tabiya.terminal.commands.table import Command
 from tabiya.terminal.controller import Controller

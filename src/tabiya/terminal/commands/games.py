@@ -3,9 +3,9 @@
 import os
 from functools import partial
 
-from tabiya.errors import InputError, TabiyaError
 from tabiya.outputs import Output, kinds
 from tabiya.sessions.played_game import PlayedGame
+from tabiya.support.errors import InputError, TabiyaError
 from tabiya.terminal import imports, views
 from tabiya.terminal.commands.playing import describe_sides
 from tabiya.terminal.commands.table import Command

@@ -2,8 +2,8 @@
 
 from tabiya.config.models.search import DepthByColour
 from tabiya.engine.results import SearchResult
-from tabiya.errors import InputError
 from tabiya.games import Move, Outcome
+from tabiya.support.errors import InputError
 from tabiya.terminal import conditions
 from tabiya.terminal.commands.table import Command
 from tabiya.terminal.controller import Controller

@@ -10,7 +10,7 @@ from tabiya.config.loading.writer import inline
 from tabiya.config.models.search import LIMITS
 from tabiya.config.models.time_control import TimeMode
 from tabiya.config.models.ui import BoardView, ColourScheme, MoveNotation, Verbosity
-from tabiya.errors import InputError
+from tabiya.support.errors import InputError
 from tabiya.terminal import conditions, views
 from tabiya.terminal.commands.table import Command
 from tabiya.terminal.controller import Controller

@@ -1,7 +1,7 @@
 """Commands that move through a game's record."""
 
-from tabiya.errors import InputError
 from tabiya.formats.numbering import numbered_move
+from tabiya.support.errors import InputError
 from tabiya.terminal.commands.table import Command
 from tabiya.terminal.controller import Controller
 from tabiya.terminal.notes import Kind

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from tabiya.errors import InputError
+from tabiya.support.errors import InputError
 from tabiya.terminal.controller import Controller
 
 

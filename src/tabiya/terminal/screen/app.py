@@ -10,7 +10,6 @@ from textual.containers import Horizontal, Vertical
 from textual.theme import Theme
 from textual.widgets import Footer, Input
 
-from tabiya.analysis.tree_text import configured_tree
 from tabiya.config.models.ui import BoardView, ColourScheme
 from tabiya.terminal import commands
 from tabiya.terminal.controller import Controller
@@ -20,6 +19,7 @@ from tabiya.terminal.screen.board import BoardPane
 from tabiya.terminal.screen.dialogs import Pager
 from tabiya.terminal.screen.panels import AsidePane, EditorPane, MessagePane, MovesPane, Pane, PlayersPane, ThinkingPane
 from tabiya.terminal.screen.prompt import Prompt
+from tabiya.trees.text import configured_tree
 
 INTERRUPTED = 130
 _TICK_SECONDS = 0.1

@@ -8,12 +8,12 @@ from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 from textual.widgets import Static
 
+from tabiya.support.text import printable
 from tabiya.terminal import conditions, views
 from tabiya.terminal.controller import Controller
 from tabiya.terminal.editor import EMPTY
 from tabiya.terminal.notes import Kind, Note
 from tabiya.terminal.screen.board import BoardPane
-from tabiya.text import printable
 
 _MOVE_COLUMNS = 10
 _LABEL_COLUMNS = 8

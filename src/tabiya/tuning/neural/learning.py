@@ -9,8 +9,8 @@ from tabiya.engine.network.architecture import Architecture
 from tabiya.engine.network.files import Network
 from tabiya.engine.network.learner import Learner, LearnerState
 from tabiya.engine.network.weights import Weights
-from tabiya.errors import InputError
 from tabiya.sessions.networks import Checkpoint, NetworkRound
+from tabiya.support.errors import InputError
 from tabiya.tuning.matches import Matches
 from tabiya.tuning.neural.devices import TrainingDevice
 from tabiya.tuning.neural.samples import SampleSet

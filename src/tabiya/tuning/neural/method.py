@@ -11,13 +11,13 @@ from tabiya.config.models.root import Config
 from tabiya.data.sources import DataReader, LabelledGames
 from tabiya.engine.network.files import Network, read_network
 from tabiya.engine.resources import NETWORK_BLOB, Resources
-from tabiya.errors import InputError
 from tabiya.experiments.consent import require_consent
 from tabiya.experiments.generation.rescoring import rescore
 from tabiya.games import game_for
 from tabiya.sessions.generation import StoredGeneration, generation_names
 from tabiya.sessions.networks import NetworkRound
 from tabiya.sessions.records import Bundle
+from tabiya.support.errors import InputError
 from tabiya.tuning.loop import ClosedLoop, Proposal, Situation
 from tabiya.tuning.matches import Candidate, Matches
 from tabiya.tuning.neural.devices import game_source, training_device

@@ -12,7 +12,7 @@ from tabiya.engine.engine import Engine
 from tabiya.engine.network.samples import pack_samples
 from tabiya.engine.replaying import replay
 from tabiya.engine.resources import Resources
-from tabiya.progress import Progress, Watcher
+from tabiya.support.progress import Progress, Watcher
 from tabiya.tuning.neural.stores import SampleStore
 
 

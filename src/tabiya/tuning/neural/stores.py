@@ -8,7 +8,7 @@ from typing import Protocol
 import numpy as np
 
 from tabiya.engine.network.samples import SAMPLE, Samples
-from tabiya.errors import TabiyaError
+from tabiya.support.errors import TabiyaError
 
 _BLOCK = 256
 """Samples that are read together, which is a few games."""

@@ -8,8 +8,8 @@ import numpy as np
 
 from tabiya.engine.network.learner import Learner, LearnerState
 from tabiya.engine.network.samples import Samples
-from tabiya.progress import Progress, Watcher
 from tabiya.sessions.networks import EpochLoss
+from tabiya.support.progress import Progress, Watcher
 from tabiya.tuning.neural.stores import SampleStore
 
 _WARM_UP_STEPS = 50

@@ -6,13 +6,13 @@ from dataclasses import replace
 from tabiya.config.loading.loader import with_overrides
 from tabiya.config.models.root import Config
 from tabiya.config.models.tuning import SpsaSchedule
-from tabiya.errors import InputError
 from tabiya.experiments.admission import Lineup, admit
-from tabiya.experiments.jobs import make_player
 from tabiya.experiments.programs import Programs
-from tabiya.progress import Progress
+from tabiya.play.jobs import make_player
 from tabiya.sessions import tuning as stored
 from tabiya.sessions.tuning import ENGINE
+from tabiya.support.errors import InputError
+from tabiya.support.progress import Progress
 from tabiya.tuning.matches import Contest, Matches
 from tabiya.tuning.method import Method, refuse_fewer
 from tabiya.tuning.result import TuningResult

@@ -10,9 +10,9 @@ from typing import NamedTuple, Self
 
 from tabiya.config.models.engine import OPTIONS
 from tabiya.config.models.root import Config
-from tabiya.errors import InputError
 from tabiya.formats.faults import excerpt
 from tabiya.formats.text import read_lines
+from tabiya.support.errors import InputError
 from tabiya.tuning.spsa.steps import PERTURBATION_DECAY, SMALLEST_INTEGER_PERTURBATION, STEP_DECAY, Spsa, clamp
 
 MOST_PARAMETERS = 10_000

@@ -9,9 +9,9 @@ from tabiya.config.loading.parameters import canonical_path
 from tabiya.config.models.engine import OPTIONS
 from tabiya.config.models.root import Config
 from tabiya.config.models.tuning import OptionRange, SpsaSchedule, TuningMethod, TuningOptions
-from tabiya.errors import InputError
 from tabiya.players.outside.options import Option, Unfit, find_option
 from tabiya.players.outside.searcher import OutsideSearcher
+from tabiya.support.errors import InputError
 from tabiya.tuning.spsa.openbench import read_list
 
 _RESOURCES = ("hash", "threads", "memory", "cores", "hashsize")

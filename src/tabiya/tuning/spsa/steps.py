@@ -17,7 +17,7 @@ from tabiya.config.models.base import Section
 from tabiya.config.models.engine import OPTIONS
 from tabiya.config.models.root import Config
 from tabiya.config.models.search import LIMITS
-from tabiya.errors import InputError
+from tabiya.support.errors import InputError
 from tabiya.tuning.selection import is_under, select, significant
 
 _ONLY_BY_NAME = tuple(

@@ -13,18 +13,18 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit
 
-from tabiya.background import work_through
 from tabiya.config.loading.loader import dump_config
 from tabiya.config.models.root import Config
 from tabiya.engine.leaves import LeafScorer, Leaves
-from tabiya.experiments.openings import judge_config
-from tabiya.progress import Progress, Watcher
+from tabiya.play.openings import judge_config
 from tabiya.sessions.tuning import LossPoint, Round
-from tabiya.tuning.data.positions import Floats, Mask, Positions, PositionsBuilder
-from tabiya.tuning.data.reader import PlayedGame
+from tabiya.support.background import work_through
+from tabiya.support.progress import Progress, Watcher
 from tabiya.tuning.selection import EVALUATION
 from tabiya.tuning.texel.fitting import Fit
 from tabiya.tuning.texel.plausible import inverse, plausible_covariance
+from tabiya.tuning.texel.positions import Floats, Mask, Positions, PositionsBuilder
+from tabiya.tuning.texel.reader import PlayedGame
 from tabiya.tuning.texel.space import Space
 from tabiya.tuning.texel.worth import Worths
 

@@ -9,11 +9,11 @@ import numpy as np
 from scipy import linalg
 from scipy.special import expit
 
-from tabiya.progress import Progress
 from tabiya.sessions import tuning as stored
-from tabiya.tuning.data.positions import Floats, Positions
+from tabiya.support.progress import Progress
 from tabiya.tuning.matches import Contest, Matches
 from tabiya.tuning.texel.plausible import plausible_covariance
+from tabiya.tuning.texel.positions import Floats, Positions
 from tabiya.tuning.texel.space import Space
 
 _MOST_DIRECTIONS, _GAMES_FOR_A_DIRECTION = 24, 120

@@ -11,14 +11,14 @@ from scipy.special import expit
 from tabiya.config.loading.loader import dump_config
 from tabiya.config.models.root import Config
 from tabiya.data.targets import look_ahead
-from tabiya.errors import InputError
-from tabiya.progress import Progress, Watcher
 from tabiya.sessions.batch import StoredBatch
 from tabiya.sessions.tuning import Round
-from tabiya.tuning.data.positions import Floats, Mask, Positions
-from tabiya.tuning.data.reader import Reader
+from tabiya.support.errors import InputError
+from tabiya.support.progress import Progress, Watcher
 from tabiya.tuning.selection import EVALUATION
 from tabiya.tuning.texel.plausible import inverse
+from tabiya.tuning.texel.positions import Floats, Mask, Positions
+from tabiya.tuning.texel.reader import Reader
 from tabiya.tuning.texel.solver import USUAL_STRENGTH, Problem, Solver, fit_scale
 from tabiya.tuning.texel.space import Determined, Space
 from tabiya.tuning.texel.unknowns import phase_tie, prior

@@ -7,8 +7,8 @@ from tabiya.config.loading.loader import with_overrides
 from tabiya.config.models.root import Config
 from tabiya.engine.terms import TermTable
 from tabiya.engine.tracing import Tracer, terms_of
-from tabiya.tuning.data.positions import Floats
 from tabiya.tuning.selection import EVALUATION, is_under
+from tabiya.tuning.texel.positions import Floats
 
 _WEIGHTS, _CUSTOM = f"{EVALUATION}.criteriaWeights", f"{EVALUATION}.customCriteria"
 MATERIAL_WEIGHT, PIECE_SQUARE_WEIGHT = f"{_WEIGHTS}.material", f"{_WEIGHTS}.pieceSquareValue"

@@ -5,8 +5,8 @@ from collections import defaultdict
 import numpy as np
 from scipy import linalg
 
-from tabiya.tuning.data.positions import Floats
 from tabiya.tuning.selection import is_under
+from tabiya.tuning.texel.positions import Floats
 from tabiya.tuning.texel.space import Determined, Space
 from tabiya.tuning.texel.tables import PHASES, PIECE_SQUARE_TABLES, RANK_VALUES, in_end_game, split_cell
 

@@ -12,18 +12,18 @@ from threadpoolctl import threadpool_limits
 
 from tabiya.config.loading.loader import config_from_data
 from tabiya.config.models.root import Config
-from tabiya.processors import processor_count
 from tabiya.sessions import tuning as stored
 from tabiya.sessions.batch import StoredBatch
 from tabiya.sessions.tuning import Step, Worth
-from tabiya.tuning.data.positions import Floats, Positions
-from tabiya.tuning.data.reader import played_games
+from tabiya.support.processors import processor_count
 from tabiya.tuning.loop import ClosedLoop, Proposal, Situation, usual_budget
 from tabiya.tuning.matches import Candidate, Matches
 from tabiya.tuning.result import TuningResult
 from tabiya.tuning.texel.comparison import Comparison, compare_lines
 from tabiya.tuning.texel.directions import find_directions, search_by_play
 from tabiya.tuning.texel.fitting import Fit, Texel
+from tabiya.tuning.texel.positions import Floats, Positions
+from tabiya.tuning.texel.reader import played_games
 from tabiya.tuning.texel.worth import Worths
 from tabiya.tuning.verdicts import standard_score
 

@@ -11,7 +11,7 @@ from scipy import linalg, optimize, sparse
 from scipy.special import expit
 
 from tabiya.sessions.tuning import LossPoint
-from tabiya.tuning.data.positions import Floats, Mask, Positions, Sparse
+from tabiya.tuning.texel.positions import Floats, Mask, Positions, Sparse
 
 USUAL_SCALE = 400 / math.log(10)
 """Centipawns for each unit of log-odds, where too few games can tell."""

@@ -8,11 +8,11 @@ from scipy import sparse
 
 from tabiya.config.loading.parameters import Parameter
 from tabiya.config.models.root import Config
-from tabiya.errors import InputError
 from tabiya.sessions.tuning import NEVER_SEEN
-from tabiya.tuning.data.positions import Floats, Mask, Positions, Sparse
+from tabiya.support.errors import InputError
 from tabiya.tuning.selection import select, significant
 from tabiya.tuning.texel.model import EvaluationModel, is_linear
+from tabiya.tuning.texel.positions import Floats, Mask, Positions, Sparse
 from tabiya.tuning.texel.rescale import limits, rescale
 from tabiya.tuning.texel.tables import Tables
 from tabiya.tuning.texel.unknowns import effects, find_unknowns, gather_evidence, typical_effects

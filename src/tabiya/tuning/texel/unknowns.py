@@ -8,9 +8,9 @@ import numpy as np
 from scipy import sparse
 
 from tabiya.config.loading.parameters import Parameter
-from tabiya.tuning.data.positions import Floats, Positions, Sparse
 from tabiya.tuning.selection import is_under
 from tabiya.tuning.texel.model import EvaluationModel
+from tabiya.tuning.texel.positions import Floats, Positions, Sparse
 from tabiya.tuning.texel.tables import RANK_VALUES, Tables, in_end_game, split_cell
 
 _UNIT_CENTIPAWNS = 100

@@ -4,9 +4,9 @@ import numpy as np
 
 from tabiya.config.models.root import Config
 from tabiya.engine.tracing import terms_of
-from tabiya.experiments.statistics.elo import Z_95
 from tabiya.sessions.tuning import Worth
-from tabiya.tuning.data.positions import Floats, Mask, Positions
+from tabiya.statistics.elo import Z_95
+from tabiya.tuning.texel.positions import Floats, Mask, Positions
 from tabiya.tuning.texel.space import Space
 from tabiya.tuning.texel.tables import PHASES
 

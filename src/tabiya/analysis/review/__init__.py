@@ -1,1 +1,0 @@
-"""Judging the moves of a game."""

@@ -1,0 +1,1 @@
+"""A session's games and results, as files and as tables."""

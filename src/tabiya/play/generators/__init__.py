@@ -1,0 +1,1 @@
+"""What plays a worker's share of the training games."""

@@ -1,0 +1,1 @@
+"""Errors, files, locks, progress and processes. Nothing here knows of chess."""

@@ -1,0 +1,1 @@
+"""Trees of moves and of searches, as text, data and pictures."""

@@ -1,1 +1,0 @@
-"""Training positions, from sessions, PGN and labelled files."""

@@ -1,0 +1,1 @@
+"""What every HTML page shares: templates, styles, scripts and the board."""
