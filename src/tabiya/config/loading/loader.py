@@ -14,7 +14,7 @@ from tabiya.config.loading.nodes import Node, Place, Problems, node_from, shorte
 from tabiya.config.loading.players import check_sweep, settle_players
 from tabiya.config.loading.reader import read_word, read_yaml
 from tabiya.config.loading.shapes import Shape, either
-from tabiya.config.loading.sources import find_config, named_game, read_layers, with_ancestors
+from tabiya.config.loading.sources import find_config, named_game, read_layers, shipped_configs, with_ancestors
 from tabiya.config.loading.spelling import Speller, apply_layers, split_key
 from tabiya.config.loading.validation import validate, with_all_sections
 from tabiya.config.models.root import GAMES, Config, Origin, model_for
@@ -65,6 +65,11 @@ def base_player(config: Config) -> Config:
         with suppress(InputError):  # A file may be valid only with what extends it.
             return _build(list(layers), Problems())
     return config_from_data({"game": config.game})
+
+
+def with_defaults(config: Config, defaults: Mapping[str, Any]) -> Config:
+    """What its files and overrides give over other defaults and presets: see `Problems.defaults`."""
+    return _load(str(config.origin.files[0]), list(config.origin.overrides), Problems(defaults))
 
 
 def dump_config(config: Config) -> dict[str, Any]:
@@ -122,7 +127,11 @@ def _load(name: str, overrides: list[Node], problems: Problems) -> Config:
     layers = read_layers(find_config(name), problems)
     base = takewhile(lambda layer: _RECIPE_SECTIONS.isdisjoint(_top_keys(layer)), layers)
     config = _build([*layers, *overrides], problems)
-    return config.noting_origin(Origin(tuple(problems.files_read), tuple(base)))
+    files, named = tuple(problems.files_read), [each for each in layers if each.child("name")]
+    shipped = shipped_configs().values()
+    is_inherited = named and Path(named[-1].place.source) in shipped and files[0] not in shipped
+    preset_name = config.name if is_inherited and not any("name" in _top_keys(each) for each in overrides) else None
+    return config.noting_origin(Origin(files, tuple(base), tuple(overrides), preset_name))
 
 
 def _top_keys(layer: Node) -> set[str]:
@@ -138,7 +147,8 @@ def _changed(config: Config, layers: list[Node], problems: Problems) -> Config:
     else:
         merged = apply_layers(Node(config, place).opened(), layers, config.game, problems)
         changed = _validated(merged, config.game, problems)
-    return changed.noting_origin(replace(config.origin, files=(*config.origin.files, *problems.files_read)))
+    files, overrides = (*config.origin.files, *problems.files_read), (*config.origin.overrides, *layers)
+    return changed.noting_origin(replace(config.origin, files=files, overrides=overrides))
 
 
 def _build(layers: list[Node], problems: Problems) -> Config:

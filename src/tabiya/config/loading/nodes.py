@@ -111,8 +111,10 @@ def dotted(path: Iterable[str | int]) -> str:
 class Problems:
     """Gathers mistakes, so that the user hears of them all at once."""
 
-    def __init__(self) -> None:
+    def __init__(self, defaults: Mapping[str, Any] | None = None) -> None:
         self._found: dict[tuple[Place, str], KeyPath] = {}
+        self.defaults = defaults or {}
+        """Dumps that stand in for the shipped configurations of their names, and under "" for the keys' defaults."""
         self.files_read: list[Path] = []
 
     def __len__(self) -> int:

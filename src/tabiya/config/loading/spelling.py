@@ -26,8 +26,8 @@ from tabiya.support.command_lines import join_command, split_command
 _YES_AND_NO = {"yes": True, "on": True, "no": False, "off": False}
 _INDEX = re.compile(r"[0-9]{1,9}")
 PLAYERS = ("batch", "players")
-SWEEP = ("batch", "sweep")
-_KEYED_BY_PATHS = (SWEEP, ("tuning", "spsa", "perturbations"))
+SWEEP, CONDITIONS = ("batch", "sweep"), ("batch", "conditions")
+_KEYED_BY_PATHS = (SWEEP, CONDITIONS, ("tuning", "spsa", "perturbations"))
 
 
 def split_key(key: str) -> list[str]:
@@ -133,8 +133,8 @@ class Speller:
                 entries[name] = child  # This removes an inherited entry.
             elif path == PLAYERS:
                 entries[name] = self._player(child, name)
-            elif path == SWEEP:
-                entries |= self._sweep(child, name)
+            elif path in (SWEEP, CONDITIONS):
+                entries |= self._values_to_try(child, name, path)
             else:
                 entries[name] = self.value(child, member, (*path, name))
         return replace(node, value=entries)
@@ -154,17 +154,19 @@ class Speller:
         outside = speller.layer(replace(node, value=outside), OutsideEngine).value
         return replace(node, value=extends | outside | own)
 
-    def _sweep(self, node: Node, key: str) -> dict[str, Node]:
-        found = self.key_path(key, node, SWEEP)
+    def _values_to_try(self, node: Node, key: str, section: KeyPath) -> dict[str, Node]:
+        found = self.key_path(key, node, section)
         if found is None:
             return {}
         path, shape = found
         if not isinstance(node.value, list) or not node.value:
-            self._report(node, (*SWEEP, key), f"expected a list of the values to try, not {node.shown()}")
+            self._report(node, (*section, key), f"expected a list of the values to try, not {node.shown()}")
             return {}
         # A switch's true and false are kept as written, because the variants are named after them.
         values = [item if shape.switch and isinstance(item.value, bool) else None for item in node.value]
-        spelt = [kept or self.value(item, shape, (*SWEEP, key)) for kept, item in zip(values, node.value, strict=True)]
+        spelt = [
+            kept or self.value(item, shape, (*section, key)) for kept, item in zip(values, node.value, strict=True)
+        ]
         if shape is keys_of(OutsideEngine)["command"].shape:
             spelt = [_locate_program(command) for command in spelt]
         return {".".join(map(str, path)): Node(spelt, node.place)}

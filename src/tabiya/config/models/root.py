@@ -32,6 +32,10 @@ class Origin:
     """Its own file, and all that it and its players extend."""
     base_layers: tuple[Any, ...] = field(default=(), compare=False, repr=False)
     """The loader's layers below the first that says how to tune or to generate."""
+    overrides: tuple[Any, ...] = field(default=(), compare=False, repr=False)
+    """The loader's layers above its file."""
+    preset_name: str | None = field(default=None, compare=False)
+    """Its ``name``, where a user's file has only inherited that from a shipped one."""
 
 
 class Config(Section):
