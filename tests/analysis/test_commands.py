@@ -6,6 +6,7 @@ import time
 
 import pytest
 
+from tabiya import Limits
 from tests.support import TABIYA
 
 MATE_IN_TWO = "7k/8/8/5K2/8/8/8/R7 w - - 0 1"
@@ -33,9 +34,16 @@ def test_a_finished_game_is_reported(answer, command):
 
 
 def test_analyse_finds_a_mate(answer, command):
-    assert answer("analyse", "classic", "--fen", MATE_IN_TWO).items() >= {"move": "f5g6", "mate": 2, "depth": 4}.items()
-    text = command("analyse", "classic", "--fen", MATE_IN_TWO, "--set", "ioOptions.uiOptions.moveNotation=SAN").out
+    assert answer("analyse", "--fen", MATE_IN_TWO).items() >= {"move": "f5g6", "mate": 2}.items()
+    text = command("analyse", "--fen", MATE_IN_TWO, "--set", "ioOptions.uiOptions.moveNotation=SAN").out
     assert text.startswith("best move Kg6\n1.  mate 2  Kg6 Kg8 Ra8#\n")
+
+
+def test_analyse_is_at_its_best_by_default(answer, monkeypatch):
+    assert answer("analyse", "--depth", 5)["nodes"] == answer("analyse", "neural", "--depth", 5)["nodes"]
+    monkeypatch.setattr("tabiya.analysis.limit_flags.INTERACTIVE_LIMITS", Limits(depth=6))
+    assert answer("analyse")["depth"] == 6
+    assert answer("analyse", "--set", "searchOptions.searchDepth=2")["depth"] == 2
 
 
 def test_limits_are_replaced_as_a_group(answer):
@@ -73,7 +81,8 @@ def test_statistics_follow_the_switches(answer, command):
 
 def test_each_verbosity_adds_to_the_last(command):
     said = [
-        command("analyse", "classic", "--verbosity", level) for level in ("Silent", "Normal", "Verbose", "Deafening")
+        command("analyse", "classic", "--depth", 4, "--verbosity", level)
+        for level in ("Silent", "Normal", "Verbose", "Deafening")
     ]
     assert len({printed.out.split("nodes in")[0] for printed in said}) == 1
     marks = ["depth  4", "castlingPotential  ", "branching factor", "searchOptions:"]

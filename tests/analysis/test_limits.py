@@ -17,7 +17,7 @@ def test_analyse_honours_soft_nodes_unless_a_flag_replaces_them(answer):
 def test_a_search_tree_and_a_suite_search_as_far_as_analyse(answer, tmp_path):
     (tmp_path / "one.epd").write_text(f"{chess.Board().epd()} bm e4;")
     position = answer("suite", "strong", tmp_path / "one.epd", *SOFT)["positions"][0]
-    searches = answer("analyse", *SOFT), answer("tree", "--search", "--plies", 1, *SOFT), position
+    searches = answer("analyse", "strong", *SOFT), answer("tree", "--search", "--plies", 1, *SOFT), position
     assert len({(each["depth"], each["nodes"]) for each in searches}) == 1
     assert answer("tree", "--search", "--plies", 1, "--depth", 2, *SOFT)["depth"] == 2
 

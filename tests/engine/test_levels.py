@@ -8,6 +8,7 @@ import chess
 import pytest
 
 from tabiya import Engine, InputError, Limits, load_config
+from tabiya.engine.default_limits import TOP_LEVEL_NODES
 from tabiya.engine.levels import LEVELS, choose_line
 from tabiya.engine.results import Line
 
@@ -85,3 +86,9 @@ def test_a_level_only_lowers_the_limits():
     assert len(engine.search(chess.Board(), Limits(depth=2, multipv=5)).lines) == 5
     with pytest.raises(InputError, match="from 1 to 20, not 21"):
         engine.search(chess.Board(), Limits(level=21))
+
+
+def test_a_level_with_no_other_limit_searches_its_own_nodes_and_the_top_level_most():
+    below, top = (make_engine(level).search(chess.Board()) for level in (19, 20))
+    assert LEVELS[19].soft_nodes <= below.nodes < TOP_LEVEL_NODES <= top.nodes
+    assert make_engine(None).search(chess.Board()).depth == 4

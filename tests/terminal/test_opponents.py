@@ -45,3 +45,12 @@ def test_a_sessions_program_needs_consent(play, saved):
     assert "needs your consent" in play("g3", "e.tabiya", config=None).err
     play("g3", "e.tabiya", "--trust", config=None)
     assert saved("e.tabiya") == ["h2h3 a7a6 g2g3 b7b6"]
+
+
+def test_the_default_opponent_is_the_strongest_unless_a_game_from_before_is_waiting(play, saved):
+    quick = ("--set", "searchOptions.nodes=50")
+    play("e4", *quick, config="strong")
+    assert black(play("h3; :print pgn", *quick, config=None)) == ['[Black "strong"]']
+    assert len(saved("strong.tabiya")[0].split()) == 4
+    play(":new", config=None)
+    assert black(play("e4; :print pgn", *quick, config=None)) == ['[Black "neural"]']

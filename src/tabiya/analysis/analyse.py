@@ -57,7 +57,8 @@ def analyse(
         config.require_own_engine(argument("stats", switch=True))
     searcher = open_searcher(config)
     introduce(searcher)
-    running = searcher.start(board, replace(flags.limits(searcher, board), multipv=multipv), on_iteration=on_iteration)
+    limits = flags.limits(searcher, board, interactive=True)
+    running = searcher.start(board, replace(limits, multipv=multipv), on_iteration=on_iteration)
     try:
         running.finish()
     finally:

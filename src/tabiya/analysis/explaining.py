@@ -48,7 +48,7 @@ def hand_written_shares(config: Config, board: Board) -> dict[str, float]:
     options = config.evaluation_options
     if not options.active_network or options.network_base:
         return {}
-    preset = load_config(game_for(config).default_preset, {"variant": config.variant.value})
+    preset = load_config(game_for(config).hand_written_preset, {"variant": config.variant.value})
     shares = Engine(preset).evaluate(board).criteria
     ordered = sorted(shares, key=lambda name: -abs(shares[name].centipawns))
     return {name: shares[name].centipawns for name in ordered if abs(shares[name].centipawns) >= _LEAST_SHARE}
@@ -62,7 +62,8 @@ def hand_written_lines(config: Config, shares: Mapping[str, float]) -> list[str]
         for field in type(config.evaluation_options.criteria_weights).model_fields.values()
     }
     rows = [[name, score_text(share, None), meanings[name] or ""] for name, share in shares.items()]
-    heading = f"The network gives no reasons. This is what the criteria of {game_for(config).default_preset} see"
+    preset = game_for(config).hand_written_preset
+    heading = f"The network gives no reasons. This is what the criteria of {preset} see"
     return ["", heading, *table(rows, "<><")]
 
 

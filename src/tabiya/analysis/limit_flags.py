@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from tabiya.config.models.search import MAXIMUM_DEPTH
+from tabiya.engine.default_limits import INTERACTIVE_LIMITS, sets_a_limit
 from tabiya.engine.limits import Limits, TimeBudget
 from tabiya.games import Board
 from tabiya.players.searchers import Searcher
@@ -26,7 +27,10 @@ class LimitFlags:
             if value is not None and not 0 < value <= most:
                 raise InputError(f"{argument(name)} must be above 0 and at most {most:,}, not {value}")
 
-    def limits(self, engine: Searcher, board: Board) -> Limits:
+    def limits(self, engine: Searcher, board: Board, *, interactive: bool = False) -> Limits:
+        """Where there is no limit at all, an ``interactive`` search takes some seconds, and any other is repeatable."""
         if self == LimitFlags():
+            if interactive and not sets_a_limit(engine.config.search_options, board.turn):
+                return INTERACTIVE_LIMITS
             return engine.configured_limits(board)
         return Limits(self.depth, self.nodes, TimeBudget(self.seconds, self.seconds) if self.seconds else None)

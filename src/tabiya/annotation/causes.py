@@ -28,7 +28,7 @@ class Causes:
     def _engine(self) -> Engine:
         config = self._config
         if config.engine or config.evaluation_options.active_network:
-            config = load_config(game_for(config).default_preset, {"variant": config.variant.value})
+            config = load_config(game_for(config).hand_written_preset, {"variant": config.variant.value})
         return Engine(config)
 
     def propose(self, board: Board, moves: Sequence[Move]) -> Move:

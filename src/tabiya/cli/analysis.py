@@ -47,7 +47,7 @@ def evaluate(
 
 
 def analyse(
-    config: common.ConfigArgument = common.DEFAULT_CONFIG,
+    config: common.ConfigArgument = common.STRONGEST_CONFIG,
     fen: common.FenOption = None,
     moves: common.MovesOption = None,
     depth: DepthOption = None,
@@ -65,7 +65,8 @@ def analyse(
 ) -> None:
     """Search one position, without the books.
 
-    Any of --depth, --nodes and --seconds replaces all of the configuration's limits. Ctrl-C prints the best so far.
+    Any of --depth, --nodes and --seconds replaces all of the configuration's limits. With no limit at all it thinks
+    for about 3 seconds. Ctrl-C prints the best so far.
     """
     loaded, board = open_position(config, settings, seed, verbosity, fen, moves)
     from tabiya.analysis.analyse import analyse

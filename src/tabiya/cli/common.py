@@ -23,6 +23,9 @@ if TYPE_CHECKING:
     from tabiya.games import Board
 
 DEFAULT_CONFIG = "strong"
+"""For the commands that show how the engine works, since its criteria give reasons."""
+STRONGEST_CONFIG = "neural"
+"""For those that only want the best move."""
 RUN_AGAIN = "Run the same command again, without --fresh, to go on."
 
 ConfigArgument = Annotated[str, typer.Argument(metavar="CONFIG", help="A YAML file, or the name of a preset.")]

@@ -13,13 +13,16 @@ from tabiya.support.errors import InputError
 if TYPE_CHECKING:
     from tabiya.config.models.root import Config
 
+_FORMER_SESSION = "strong.tabiya"
+"""Where a bare ``tabiya play`` of earlier releases kept its games."""
+
 
 def play(
     config: Annotated[
         str | None,
         typer.Argument(
             metavar="[CONFIG]",
-            help="A YAML file, a preset or a session. The default is the session's own opponent, else strong.",
+            help="A YAML file, a preset or a session. The default is the session's own opponent, else neural.",
         ),
     ] = None,
     fen: common.FenOption = None,
@@ -56,6 +59,9 @@ def play(
 
     if config and not session and config not in preset_names() and is_session(Path(config)):
         config, session = None, config
+    if not (config or session or fen or moves or number) and _has_game_from_before():
+        session = _FORMER_SESSION
+        common.say(f"A game is waiting in {session}. For a stronger opponent: tabiya play {common.STRONGEST_CONFIG}")
     own = None
     if session and not config and is_session(Path(session)):
         from tabiya.terminal.opponents import own_opponent
@@ -87,6 +93,12 @@ def play(
         raise typer.Exit(status)
 
 
+def _has_game_from_before() -> bool:
+    from tabiya.terminal.opponents import has_unfinished_game
+
+    return not os.path.exists(f"{common.STRONGEST_CONFIG}.tabiya") and has_unfinished_game(Path(_FORMER_SESSION))
+
+
 def _without_flags(config: str) -> "Config | None":
     from tabiya.config.loading.loader import load_config
 
@@ -99,15 +111,15 @@ def _without_flags(config: str) -> "Config | None":
 
 
 def _preset_for(session: str | None) -> tuple[str, list[str]]:
-    """The default preset of the game that the session holds, and the setting of its variant."""
+    """The strongest preset of the game that the session holds, and the setting of its variant."""
     if session and os.path.isfile(session) and os.path.getsize(session):
         from tabiya.games import GAME_TITLES, game_named
         from tabiya.terminal.imports import game_in_session
 
         if (title := game_in_session(Path(session))) in GAME_TITLES:
             game = game_named(title)
-            return game.default_preset, [f"variant={title}"] if game.is_chess960 else []
-    return common.DEFAULT_CONFIG, []
+            return game.strongest_preset, [f"variant={title}"] if game.is_chess960 else []
+    return common.STRONGEST_CONFIG, []
 
 
 def _has_full_screen() -> bool:

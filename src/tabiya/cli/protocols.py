@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tabiya.cli import common
-from tabiya.cli.common import DEFAULT_CONFIG, ConfigArgument, SeedOption, SetOption, VerbosityOption
+from tabiya.cli.common import STRONGEST_CONFIG, ConfigArgument, SeedOption, SetOption, VerbosityOption
 
 if TYPE_CHECKING:
     from tabiya.protocols.dialogue import Dialogue
@@ -26,7 +26,7 @@ def register(app: typer.Typer) -> None:
 
 
 def uci(
-    config: ConfigArgument = DEFAULT_CONFIG,
+    config: ConfigArgument = STRONGEST_CONFIG,
     parameters: ParametersOption = None,
     first_rank: Annotated[
         int, typer.Option(min=0, max=1, metavar="N", help="In xiangqi, the number of Red's back rank.")
@@ -45,7 +45,7 @@ def uci(
 
 
 def xboard(
-    config: ConfigArgument = DEFAULT_CONFIG,
+    config: ConfigArgument = STRONGEST_CONFIG,
     parameters: ParametersOption = None,
     settings: SetOption = None,
     seed: SeedOption = None,

@@ -1,6 +1,7 @@
 """A configuration that can play."""
 
 import random
+import struct
 from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -9,6 +10,7 @@ from tabiya.config.models.root import Config
 from tabiya.config.models.search import TOP_LEVEL
 from tabiya.engine.clocks import Clock
 from tabiya.engine.core import Core, Features
+from tabiya.engine.default_limits import configured_limits
 from tabiya.engine.explanation import explain
 from tabiya.engine.levels import LEVELS, WeakenedSearch
 from tabiya.engine.limits import Limits
@@ -98,11 +100,7 @@ class Engine:
 
     def configured_limits(self, board: Board, clock: Clock | None = None) -> Limits:
         """The configuration's limits for this move. Without a clock, it is timed as a game's first."""
-        options = self.config.search_options
-        if clock is None and options.time_control is not None:
-            clock = Clock(options.time_control)
-        depth = options.depth_for(board.turn) if clock is None or options.search_depth else None
-        return Limits(depth, options.nodes, clock.budget() if clock else None, soft_nodes=options.soft_nodes)
+        return configured_limits(self.config.search_options, board.turn, clock)
 
     def search(self, board: Board, limits: Limits | None = None, rng: random.Random | None = None) -> SearchResult:
         """The move that a search finds, without the books. At a level below 20, ``rng`` chooses among the best few."""
@@ -158,6 +156,15 @@ class Engine:
 
             return TablebaseSearch(self._cores, *arguments)
         return RunningSearch(self._cores, *arguments, probes=not limits.mate)
+
+    def hashfull(self) -> int | None:
+        """The thousandths of the table that searches of the current ply have written. None if there is no table."""
+        if self.config.search_options.transpositions is None:
+            return None
+        ply = self.core.control.game_ply & 0xFF
+        # Each entry's second word holds its ply; see kernel/search/transpositions.py.
+        words = struct.unpack_from("2000Q", self._table.bytes)[1::2]
+        return sum(word != 0 and word >> 24 & 0xFF == ply for word in words)
 
     def is_in_tablebases(self, board: Board) -> bool:
         options = self.config.search_options.syzygy

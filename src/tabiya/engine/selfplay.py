@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from tabiya.config.models.batch import ScoreAdjudication
 from tabiya.config.models.search import MAXIMUM_DEPTH
 from tabiya.engine.core import Core
+from tabiya.engine.default_limits import configured_limits
 from tabiya.engine.engine import Engine
 from tabiya.engine.settings import cells
 from tabiya.games import Board
@@ -171,9 +172,11 @@ class KernelGame:
 def _seat(contestant: Contestant, engine: Engine, side: bool, adjudication: ScoreAdjudication) -> None:
     options, core = engine.config.search_options, engine.core
     contestant.search = core.address
-    contestant.last_depth = options.depth_for(side) or MAXIMUM_DEPTH
-    contestant.first_depth = 1 if options.node_budget or options.iterative_deepening else contestant.last_depth
-    contestant.nodes, contestant.soft_nodes = options.nodes or _UNLIMITED, options.soft_nodes or _UNLIMITED
+    limits = configured_limits(options, side)
+    deepens = limits.nodes or limits.soft_nodes or options.iterative_deepening
+    contestant.last_depth = limits.depth or MAXIMUM_DEPTH
+    contestant.first_depth = 1 if deepens else contestant.last_depth
+    contestant.nodes, contestant.soft_nodes = limits.nodes or _UNLIMITED, limits.soft_nodes or _UNLIMITED
     if adjudication.resign:
         contestant.decisive_score = _least_score(core, adjudication.resign.centipawns)
     if adjudication.draw:

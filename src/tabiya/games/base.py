@@ -79,8 +79,10 @@ class Game(ABC):
     is_chess960: ClassVar[bool] = False
     back_ranks: ClassVar[int] = 1
     """How many ways there are to set up one side."""
-    default_preset: ClassVar[str]
+    strongest_preset: ClassVar[str]
     """What plays this game when nobody has chosen a configuration for it."""
+    hand_written_preset: ClassVar[str]
+    """The best without a network. Its criteria explain positions for a network or an outside program."""
     files: ClassVar[int]
     ranks: ClassVar[int]
     river: ClassVar[int | None] = None
@@ -92,6 +94,8 @@ class Game(ABC):
     """``turn`` to "White" or "Red", and "Black"; also the names of the players' PGN tags."""
     piece_names: ClassVar[Mapping[str, str]]
     """A lower-case FEN letter to the name that configurations use."""
+    piece_values: ClassVar[Mapping[str, float]]
+    """A lower-case FEN letter to the pawns that players count it as."""
     figurines: ClassVar[Mapping[str, str]]
     """A FEN letter, in either case, to the character that draws the piece."""
     notations: ClassVar[tuple[MoveNotation, ...]]
@@ -214,6 +218,10 @@ class Game(ABC):
     def first_rank(self, fen: str | None, moves: Sequence[str], usual: int = 0) -> int:
         """What a recorded game has added to its ranks, for `shift_ranks` to take off; ``usual`` if either fits."""
         return 0
+
+    def material(self, board: Board) -> float:
+        """Both sides' men together, by `piece_values`."""
+        return sum(self.piece_values[letter.lower()] for letter in self.pieces(board).values())
 
     def footprint(self, board: Board, side: bool) -> int:
         """One bit for each square on which ``side`` has a man."""

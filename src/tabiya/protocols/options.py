@@ -122,7 +122,7 @@ class Options:
         if game not in GAME_NAMES:
             raise InputError(f"Tabiya plays {either(GAME_NAMES, 'and')}, not {shorten(game)}")
         if game not in self._bases:
-            self._bases[game] = load_config(get_game(game).default_preset)
+            self._bases[game] = load_config(get_game(game).strongest_preset)
         self._adopt(self._bases[game], self._keys, self._values, lambda _: None)
 
     def _standard(self) -> dict[str, Option]:

@@ -8,12 +8,11 @@ from tabiya.config.models.root import Config
 from tabiya.config.models.search import LIMITS, TOP_LEVEL, DepthByColour
 from tabiya.config.models.time_control import TimeControl, TimeMode
 from tabiya.engine.clocks import Clock
+from tabiya.engine.default_limits import SECONDS_A_MOVE
 from tabiya.engine.limits import Limits, TimeBudget
 from tabiya.sessions.played_game import PlayedGame
 
 SIDES = (True, False)
-SECONDS_A_MOVE = 3
-"""For a configuration that sets no limit."""
 _KEPT_KEYS = (*LIMITS, "level")
 """A game keeps these as its limits."""
 

@@ -17,7 +17,7 @@ from tabiya.experiments.consent import Consent, ask_for_consent, what_would_run
 from tabiya.players.identity import checksum
 from tabiya.players.searchers import Searcher
 from tabiya.sessions.played_game import KIND, OPPONENT_PREFIX, STATE, PlayedGame, stored_records
-from tabiya.sessions.store import SUFFIX, Session
+from tabiya.sessions.store import SUFFIX, Session, is_session
 from tabiya.support.command_lines import join_command
 from tabiya.support.errors import InputError
 from tabiya.support.sharing import shareable
@@ -55,6 +55,18 @@ class Opponent(NamedTuple):
         search = {key: value for key, value in data["searchOptions"].items() if key not in _CONDITIONS}
         program = data["engine"] and [data["engine"][key] for key in ("options", "startLines")]
         return data["name"], program, shareable([data["evaluationOptions"], search])
+
+
+def has_unfinished_game(path: Path) -> bool:
+    """Whether this is a session of `play` that was left in the middle of a game."""
+    if not is_session(path):
+        return False
+    with suppress(InputError), Session.read(path) as session:
+        if session.kind == KIND:
+            with session.decoding():
+                number = session.get(STATE, {}).get("current") or 0
+                return any(each.moves and not each.ending for each in stored_records(session)[number - 1 : number])
+    return False
 
 
 def own_opponent(path: Path, number: int | None, trust: Consent) -> Config | None:

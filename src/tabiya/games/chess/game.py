@@ -45,7 +45,8 @@ def _replayer(fen: str | None) -> "QuickReplayer":
 
 class Chess(Game):
     name = "chess"
-    default_preset = "strong"
+    strongest_preset = "neural"
+    hand_written_preset = "strong"
     files = 8
     ranks = 8
     start_fen = chess.STARTING_FEN
@@ -53,6 +54,7 @@ class Chess(Game):
     piece_names: ClassVar[Mapping[str, str]] = {
         chess.piece_symbol(kind): chess.piece_name(kind) for kind in chess.PIECE_TYPES
     }
+    piece_values: ClassVar[Mapping[str, float]] = {"k": 0, "q": 9, "r": 5, "b": 3, "n": 3, "p": 1}
     figurines: ClassVar[Mapping[str, str]] = chess.UNICODE_PIECE_SYMBOLS
     notations = (MoveNotation.COORDINATE, MoveNotation.ICCF_NUMERIC, MoveNotation.SMITH, MoveNotation.SAN)
     pgn_notation = MoveNotation.SAN

@@ -29,7 +29,8 @@ def _own(board: base.Board) -> Board:
 
 class Xiangqi(Game):
     name = "xiangqi"
-    default_preset = "xiangqi"
+    strongest_preset = "xiangqi-neural"
+    hand_written_preset = "xiangqi"
     files = geometry.FILES
     ranks = geometry.RANKS
     river = geometry.RANKS // 2
@@ -37,6 +38,7 @@ class Xiangqi(Game):
     start_fen = START_FEN
     side_names = geometry.SIDE_NAMES
     piece_names = geometry.PIECE_NAMES
+    piece_values: ClassVar[Mapping[str, float]] = {"k": 0, "r": 9, "c": 4.5, "n": 4, "b": 2, "a": 2, "p": 1}
     figurines: ClassVar[Mapping[str, str]] = dict(zip("KABNRCPkabnrcp", "帥仕相傌俥炮兵將士象馬車砲卒", strict=True))
     notations = tuple(WRITERS)
     pgn_notation = MoveNotation.ICCS
