@@ -7,7 +7,7 @@ from tabiya.formats.epd import scan_epd
 from tabiya.games import get_game
 from tests.support import public_data
 
-# benchmarks/problems.py checks the long helpmates and selfmates too.
+# benchmarks/speed/problems.py checks the long helpmates and selfmates too.
 QUICK = ["#2", "#3", "#4", "#5", "s#2", "s#3", "s#4", "h#2", "h#3"]
 
 

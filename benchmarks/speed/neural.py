@@ -1,8 +1,8 @@
-"""Networks: what `tune-neural` gains and costs, and the speed of play and of training.
+"""Networks: the speed of play and of training, and the memory of training.
 
-    python benchmarks/neural.py [tune] [speed] [training] [memory] [--release PYTHON] [--keep FOLDER]
+    python -m benchmarks.speed.neural [speed] [training] [memory] [--release PYTHON] [--keep FOLDER]
 
-`speed` and `training` run beside another release, whose interpreter is PYTHON. Run all but `memory` on a quiet machine.
+`speed` and `training` run beside another release, whose interpreter is PYTHON. Run those on a quiet machine.
 """
 
 import argparse
@@ -15,23 +15,11 @@ import time
 from pathlib import Path
 from typing import Any
 
-from runner import measure
-
 import tabiya
 
+ROOT = Path(__file__).parents[2]
 ROUNDS = 5
 MEMORY_POSITIONS = 300_000_000
-
-
-def tune(folder: Path, _: str) -> None:
-    output, session = folder / "tuned.yaml", folder / "tune-neural.tabiya"
-    usage = measure("tune", "tune-neural", "--output", output, "--session", session)
-    print(f"tune-neural: {usage.seconds:.0f} s, {usage.cpu_seconds:.0f} CPU s; {output.read_text().splitlines()[1]}")
-    players = {"network": {"extends": str(output)}, "strong": {}}
-    batch = {"games": 1000, "players": players, "adjudication": {"resign": True, "draw": True}}
-    keys = {"randomSeed": 1, "maximumPlies": 400, "searchOptions.nodes": 2000, "batch": batch}
-    [score] = tabiya.run(tabiya.load_config("strong", keys), folder / "at-2000-nodes.tabiya").pairings
-    print(f"at 2,000 nodes: +{score.wins} ={score.draws} -{score.losses}, {score.estimate.describe()}")
 
 
 def _games(folder: Path) -> Path:
@@ -66,10 +54,10 @@ def training_rate(data: str) -> float:
 
 
 def _compare(title: str, function: str, argument: Path, release: str) -> None:
-    code = f"import neural, sys; print(neural.{function}(sys.argv[1]))"
+    code = f"from benchmarks.speed import neural; import sys; print(neural.{function}(sys.argv[1]))"
 
     def rate(python: str) -> float:
-        return float(subprocess.check_output([python, "-c", code, argument.absolute()], cwd=Path(__file__).parent))
+        return float(subprocess.check_output([python, "-c", code, argument.absolute()], cwd=ROOT))
 
     runs = [(rate(sys.executable), rate(release or sys.exit("give --release"))) for _ in range(ROUNDS)]
     ratios, ours = [ours / theirs for ours, theirs in runs], statistics.median(ours for ours, _ in runs)
@@ -78,7 +66,7 @@ def _compare(title: str, function: str, argument: Path, release: str) -> None:
 
 
 def speed(_: Path, release: str) -> None:
-    _compare("nodes at 1,024 wide", "playing_rate", Path(__file__).parents[1] / "networks" / "wide.network", release)
+    _compare("nodes at 1,024 wide", "playing_rate", ROOT / "networks" / "wide.network", release)
 
 
 def training(folder: Path, release: str) -> None:
@@ -104,7 +92,7 @@ def memory(folder: Path, _: str) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (tune, speed, training, memory)}
+    parts = {part.__name__: part for part in (speed, training, memory)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="+", choices=parts)
     parser.add_argument("--release", metavar="PYTHON")

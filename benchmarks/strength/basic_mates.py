@@ -1,6 +1,6 @@
 """Whether a preset wins the basic mates before the move count draws, from seeded random positions.
 
-    python benchmarks/basic_mates.py [--config strong] [--positions 20] [--nodes 100000] [--syzygy FOLDER ...]
+    python -m benchmarks.strength.basic_mates [--config strong] [--positions 20] [--nodes 100000] [--syzygy FOLDER ...]
 
 In chess the defence is Stockfish's, at the same number of nodes, or perfect where the Syzygy folder holds the ending.
 In xiangqi it is that of the `xiangqi` preset.
@@ -15,9 +15,9 @@ from itertools import islice
 import chess
 import chess.engine
 import chess.syzygy
-import peers
 
 import tabiya
+from benchmarks import peers
 from tabiya.games import Board, Move, get_game
 from tabiya.games.xiangqi.fen import Setup, write_fen
 from tabiya.games.xiangqi.geometry import EMPTY, FILES, SQUARES, can_stand

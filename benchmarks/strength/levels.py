@@ -1,6 +1,6 @@
 """Plays each level against the one below, and prints the ladder of docs/guides/levels.md.
 
-    python benchmarks/levels.py [--config strong] [--scale 1] [--workers 1] [--session FILE] [LEVEL ...]
+    python -m benchmarks.strength.levels [--config strong] [--scale 1] [--workers 1] [--session FILE] [LEVEL ...]
 
 Dear levels play fewer games. Level 20 has no limit of its own, and is given only the nodes of level 19. Level 1 meets
 a player that looks two plies ahead and counts only material.

@@ -1,6 +1,6 @@
 """The runner's own CPU time per move with outside engines, beside a bare python-chess loop that plays the same games.
 
-    python benchmarks/outside.py [--games N] [--nodes N]
+    python -m benchmarks.speed.outside [--games N] [--nodes N]
 
 Neither figure includes the engines' time. Ours is that of the runner and its worker together: refereeing, reading
 scores and storing the games. python-chess only passes moves on and checks for the end. Each is the difference between
@@ -15,9 +15,9 @@ from pathlib import Path
 import chess
 import chess.engine
 import psutil
-from peers import find
 
 import tabiya
+from benchmarks.peers import find
 from tabiya.config.loading.loader import config_from_data
 from tabiya.experiments.runner import play_batch
 from tabiya.play.pools import open_pool

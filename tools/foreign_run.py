@@ -3,7 +3,7 @@
 foreign_pythons.sh sets up such Pythons. The kernels are cross-compiled here and put in the other Python's cache, since
 compiling under emulation is very slow. With --compile-there it compiles them itself, for its own processor.
 
-    python benchmarks/foreign_run.py FOLDER/windows-python [--compile-there] [CHECK ...]
+    python -m tools.foreign_run FOLDER/windows-python [--compile-there] [CHECK ...]
 """
 
 import argparse
@@ -17,7 +17,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from cross_compile import cross_compiled
+from tools.cross_compile import cross_compiled
 
 Python = Callable[..., str]
 """Runs a Python with these arguments in the check's own folder, and gives its output."""

@@ -1,20 +1,16 @@
-"""Games inside the kernel: `generate` beside `bench`, its memory, and quick batches beside another release.
+"""Games inside the kernel: `generate` beside `bench`, and its memory.
 
-    python benchmarks/generation.py [speed] [memory] [batch --peer PYTHON] [--scale 1]
+    python -m benchmarks.speed.generation [speed] [memory] [--scale 1]
 
-PYTHON is the interpreter of an environment that has the other release. Times are those of the whole command,
-start-up included, with the kernel already compiled.
+Times are those of the whole command, start-up included, with the kernel already compiled.
 """
 
 import argparse
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
-from runner import measure
-
 import tabiya
+from benchmarks.usage import measure
 
 ROUNDS = 3
 
@@ -56,26 +52,10 @@ def memory(session: Path, options: argparse.Namespace) -> None:
     print(f"ratio {peaks[1] / peaks[0]:.2f}")
 
 
-def batch(session: Path, options: argparse.Namespace) -> None:
-    games, seconds, exports = round(600 * options.scale), [], []
-    settings = f"batch.games={games}", "searchOptions.nodes=500", "searchOptions.quiescence=true", "randomSeed=1"
-    flags = *(f"--set={each}" for each in settings), "--session", session, "--fresh", "--verbosity", "Silent"
-    for python in (options.peer or sys.exit("batch needs --peer"), sys.executable):
-        measure("bench", "classic", "--depth", 1, python=python)  # Compiles, if need be.
-        usage = measure("run", "classic", *flags, python=python)
-        seconds.append(usage.seconds)
-        exports.append(subprocess.check_output([python, "-m", "tabiya", "export", session]))
-        print(f"{games} games: {usage.seconds:.1f} s, {usage.cpu_seconds:.1f} CPU s", flush=True)
-    if exports[0] != exports[1]:
-        sys.exit("the games differ")
-    print(f"the same games, at {seconds[0] / seconds[1]:.2f} times the peer's games a second")
-
-
 def main() -> None:
-    parts = {part.__name__: part for part in (speed, memory, batch)}
+    parts = {part.__name__: part for part in (speed, memory)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="+", choices=parts)
-    parser.add_argument("--peer", metavar="PYTHON")
     parser.add_argument("--scale", type=float, default=1, help="multiply the amounts of work by this")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:

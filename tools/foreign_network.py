@@ -1,6 +1,6 @@
 """One of foreign_run.py's checks, for the vector code: train a small network on seeded noise, and search with it.
 
-python benchmarks/foreign_network.py PRESET
+python -m tools.foreign_network PRESET
 """
 
 import hashlib

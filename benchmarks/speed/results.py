@@ -1,6 +1,6 @@
 """Reading a large session from Python, and starting a large sweep.
 
-    python benchmarks/results.py [--quick]
+    python -m benchmarks.speed.results [--quick]
 
 Each figure is that of a new process, start-up included, with the kernel already compiled. It needs Linux.
 """
@@ -14,9 +14,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from runner import inflate, run
-
 import tabiya
+from benchmarks.speed.runner import inflate, run
 
 KEY = "evaluationOptions.criteriaWeights.pieceMobility"
 
@@ -39,7 +38,7 @@ def start_sweep(config: str) -> int:
 
 def measure(task: str, argument: Path) -> tuple[int, float, float]:
     """What the task returns, its CPU seconds with those of its workers, and its own peak megabytes."""
-    printed = subprocess.check_output([sys.executable, __file__, "--child", task, argument])
+    printed = subprocess.check_output([sys.executable, "-m", __spec__.name, "--child", task, argument])
     return json.loads(printed)
 
 

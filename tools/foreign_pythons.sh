@@ -4,7 +4,7 @@
 #
 # It needs Debian 12 on x86-64 with the packages wine, wine64, qemu-user and binutils, and micromamba. It writes only in FOLDER.
 #
-#     benchmarks/foreign_pythons.sh FOLDER
+#     tools/foreign_pythons.sh FOLDER
 set -euo pipefail
 checkout=$(realpath "$(dirname "$0")/..")
 mkdir -p "$1"

@@ -2,7 +2,7 @@
 
 It exits with status 1 if any is not a plain function of the C library. docs/reference/platforms.md has the results.
 
-    python benchmarks/cross_compile.py [GAME-UNIT ...]
+    python -m tools.cross_compile [GAME-UNIT ...]
 """
 
 import os

@@ -1,6 +1,6 @@
 """Run a Tabiya command, having told Linux's perf where each function of the kernel lies. It needs binutils' nm.
 
-perf record -e cpu-clock python benchmarks/profile_kernel.py GAME UNIT COMMAND...
+perf record -e cpu-clock python -m tools.profile_kernel GAME UNIT COMMAND...
 perf report --stdio
 """
 

@@ -1,6 +1,6 @@
 """Whether Tabiya reads Syzygy tables as python-chess does, whether they win every won ending, and what probing costs.
 
-    python benchmarks/tablebases.py FOLDER... [--sample 500] [--positions 3] [--hard-positions 10] [--without]
+    python -m benchmarks.strength.tablebases FOLDER... [--sample 500] [--positions 3] [--hard-positions 10] [--without]
 
 A seeded sample of every table's positions is read by both programs. Then each ending that White can win is played
 against perfect defence, and the two hard ones from more positions. Every other game starts with the fifty-move count so

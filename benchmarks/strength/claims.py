@@ -1,6 +1,6 @@
 """Runs the examples that test BishBosh's claims, and prints their tables for docs/guides/bishbosh.md.
 
-python benchmarks/claims.py [--scale 10] [--sessions FOLDER] [claim-killers ...]
+python -m benchmarks.strength.claims [--scale 10] [--sessions FOLDER] [claim-killers ...]
 """
 
 import argparse

@@ -10,9 +10,8 @@ import argparse
 import sys
 from pathlib import Path
 
-import peers
-
 import tabiya
+from benchmarks import peers
 from tabiya.formats.pgn import read_games
 from tabiya.games import Board, Game, Move
 from tabiya.players.searchers import Searcher, open_searcher

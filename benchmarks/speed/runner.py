@@ -1,49 +1,22 @@
 """The batch runner: how it scales with workers, its memory, its overhead, and how it copes with a large session.
 
-    python benchmarks/runner.py [--quick] [workers] [memory] [overhead] [large]
+    python -m benchmarks.speed.runner [--quick] [workers] [memory] [overhead] [large]
 
 Every figure is that of the whole `tabiya` command, start-up included, with the kernel already compiled.
 """
 
 import argparse
-import contextlib
-import os
-import subprocess
-import sys
 import tempfile
 import time
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-import psutil
-
 import tabiya
+from benchmarks.usage import Usage, measure
 from tabiya.sessions.batch import StoredBatch
 from tabiya.sessions.records import GameKey, GameRecord
 from tabiya.sessions.store import Session
-
-
-@dataclass
-class Usage:
-    seconds: float
-    cpu_seconds: float
-    peak_megabytes: float
-
-
-def measure(*arguments: object, python: str = sys.executable) -> Usage:
-    """Of the command and its workers together."""
-    began, before, peak = time.perf_counter(), os.times(), 0
-    with psutil.Popen([python, "-m", "tabiya", *map(str, arguments)], stdout=subprocess.DEVNULL) as command:
-        while command.poll() is None:
-            with contextlib.suppress(psutil.Error):
-                peak = max(peak, sum(each.memory_info().rss for each in [command, *command.children()]))
-            time.sleep(0.1)
-    if command.returncode:
-        sys.exit(f"tabiya {arguments[0]} failed")
-    after = os.times()
-    cpu = after.children_user + after.children_system - before.children_user - before.children_system
-    return Usage(time.perf_counter() - began, cpu, peak / 2**20)
 
 
 def run(session: Path, games: int, nodes: int, workers: int) -> Usage:
