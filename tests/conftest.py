@@ -1,8 +1,11 @@
+import json
 import signal
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
 from hypothesis import HealthCheck, settings
 
+from tabiya.cli.app import main
 from tabiya.kernel.toolchain.cache import fetch
 
 # A shell starts background jobs with Ctrl-C ignored, and the tests that send it would then wait for ever.
@@ -19,3 +22,19 @@ def pytest_sessionstart(session):
     if not hasattr(session.config, "workerinput"):
         with ThreadPoolExecutor() as threads:
             list(threads.map(fetch, ["chess", "xiangqi"] * 2, ["search"] * 2 + ["problems"] * 2))
+
+
+@pytest.fixture
+def command(capsys):
+    """Runs a command in this process, and returns what it printed."""
+
+    def run(*arguments, status=0):
+        assert main([str(argument) for argument in arguments]) == status
+        return capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture
+def answer(command):
+    return lambda *arguments: json.loads(command(*arguments, "--json").out)

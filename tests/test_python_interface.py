@@ -18,7 +18,7 @@ from tabiya.engine.engine import engine_version
 from tabiya.sessions.store import Session
 from tabiya.support import progress
 from tests.experiments.helpers import TWO_PLAYERS, inline, small_config, stored_games  # noqa: F401
-from tests.experiments.report.sessions import HOSTILE, make_session
+from tests.reports.sessions import HOSTILE, make_session
 from tests.support import FIXTURES
 from tests.tuning.support import RANKS, configured, inline_games  # noqa: F401
 

@@ -1,6 +1,6 @@
 """Fast games through the real protocols against another program: crashes, illegal moves and losses on time.
 
-    python -m benchmarks.strength.bullet [--quick] [--games 200] [--clock 1+0.01] [--protocol uci] [--opponent stockfish]
+    python -m benchmarks.strength.bullet [--quick] [--games 200] [--clock 1+0.01] [--protocol uci] [--opponent NAME]
 
 The referee allows no margin beyond the clock. The exit status is 1 if Tabiya forfeits a game.
 """

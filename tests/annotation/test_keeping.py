@@ -100,7 +100,7 @@ def test_the_command_holds_neither_games_nor_searchers(monkeypatch, capsys):
 
 
 def test_one_outside_process_judges_every_game_and_its_crash_loses_no_finished_one():
-    command = [sys.executable, str(ROOT / "tests/experiments/scripted_engine.py"), "e2e4 e7e5 crash", "log", "", "{}"]
+    command = [sys.executable, str(ROOT / "tests/players/scripted_engine.py"), "e2e4 e7e5 crash", "log", "", "{}"]
     config = tabiya.load_config("strong", {"engine": {"command": command}})
     with pytest.raises(tabiya.TabiyaError, match="failed"):
         annotated("1. e4 e5 *\n\n" * 4 + QUEEN_LOST, config, output="out.pgn", workers=None)

@@ -93,7 +93,7 @@ def without_times(path):
 
 def scripted(moves, protocol="uci", *, log=None, features="", quirks=None, **entry):
     """A player's entry for an outside engine that plays these moves: see ``scripted_engine.py``."""
-    script = Path(__file__).with_name("scripted_engine.py")
+    script = Path(__file__).parents[1] / "players" / "scripted_engine.py"
     command = [sys.executable, "-IS", str(script), moves, str(log or "-"), features or "-", json.dumps(quirks or {})]
     return {"command": command, "protocol": protocol, **entry}
 

@@ -5,8 +5,8 @@ import pytest
 
 import tabiya
 from tests.annotation.test_annotate import CANNON_LOST, MATED, QUEEN_LOST, interrupt_at
-from tests.experiments.report.sessions import HOSTILE
-from tests.pages.looks import is_in_view, unreadable_texts
+from tests.reports.sessions import HOSTILE
+from tests.web.looks import is_in_view, unreadable_texts
 
 LONG = """[White "Cy"]\n\n1. d4 {[%cal Gc2c4] [%csl Rd5] [%clk 0:01:02]} d5 2. c4 e6 3. Nc3 Nf6 4. Bg5 Be7 5. e3 O-O
 6. Nf3 Nbd7 7. Rc1 c6 8. Bd3 dxc4 9. Bxc4 Nd5 10. Bxe7 Qxe7 11. O-O Nxc3 12. Rxc3 Qa3 13. bxa3 h6

@@ -13,7 +13,7 @@ from tabiya.cli.app import main
 from tabiya.reports import scores
 from tabiya.sessions.store import Session
 from tabiya.sessions.tuning import RESULT, START, Iteration, LossPoint, Round, add_iteration, add_round
-from tests.experiments.report.sessions import add_batch, make_session
+from tests.reports.sessions import add_batch, make_session
 from tests.support import FIXTURES
 
 MOBILITY, KILLERS = "evaluationOptions.criteriaWeights.mobility", "searchOptions.retireKillerMovesAfter"

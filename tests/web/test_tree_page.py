@@ -5,7 +5,7 @@ import pytest
 
 import tabiya
 from tabiya.games import get_game
-from tests.pages.looks import is_in_view, unreadable_texts
+from tests.web.looks import is_in_view, unreadable_texts
 
 NAME = "</script><img src=x onerror=alert(1)> & /*DATA*/"
 ENDING = "7k/5K2/6P1/7p/8/8/8/8 w - - 0 1"

@@ -5,9 +5,9 @@ import pytest
 import tabiya
 from tabiya.sessions.batch import StoredBatch
 from tabiya.sessions.store import Session
-from tests.experiments.report.sessions import HOSTILE, make_session
-from tests.experiments.report.test_page import KILLERS, MOBILITY, make_tuning
-from tests.pages.looks import is_in_view, unreadable_texts
+from tests.reports.sessions import HOSTILE, make_session
+from tests.reports.test_page import KILLERS, MOBILITY, make_tuning
+from tests.web.looks import is_in_view, unreadable_texts
 
 MEN = "men => Object.fromEntries(men.map(man => [man.dataset.square, man.dataset.piece]))"
 

@@ -9,7 +9,7 @@ import pytest
 from tabiya.config.loading.loader import config_from_data
 from tabiya.data.sources import DataReader
 
-ROOT = Path(__file__).resolve().parents[1]
+ROOT = Path(__file__).resolve().parents[2]
 FIXTURES = ROOT / "tests" / "fixtures"
 TABIYA = [sys.executable, "-m", "tabiya"]
 
