@@ -6,8 +6,7 @@ import chess
 import pytest
 
 import tabiya
-from tabiya.play.openings import MENDS_FENS, OpeningSource, gather
-from tabiya.sessions.batch import StoredBatch
+from tabiya.play.openings import OpeningSource, gather
 from tests.experiments.helpers import TWO_PLAYERS, inline, small_config, stored_games  # noqa: F401
 
 FOUR_LINES = "1. e4 e5 *\n\n1. d4 d5 *\n\n1. c4 c5 *\n\n1. Nf3 Nf6 *\n"
@@ -130,11 +129,7 @@ def test_start_begins_at_that_opening():
     assert [opening.moves[0] for opening in played] == ["c2c4", "g1f3", "e2e4"]
 
 
-@pytest.mark.parametrize("is_old", [False, True])
-def test_contradictory_fens_are_mended_but_a_session_that_skipped_them_goes_on_so(monkeypatch, is_old):
-    if is_old:
-        put = StoredBatch.put
-        monkeypatch.setattr(StoredBatch, "put", lambda batch, key, value: key == MENDS_FENS or put(batch, key, value))
+def test_contradictory_fens_are_mended():
     lines = book(f"4k3/8/8/8/8/8/8/4K2R w KQ -\n{ROOK_ENDING}", "book.epd", order="sequential")
     [first] = openings_played({"openings": lines}, maximumPlies=1)
-    assert first.fen == (ROOK_ENDING if is_old else "4k3/8/8/8/8/8/8/4K2R w K - 0 1")
+    assert first.fen == "4k3/8/8/8/8/8/8/4K2R w K - 0 1"
