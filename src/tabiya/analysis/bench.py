@@ -9,6 +9,7 @@ from tabiya.config.models.root import Config
 from tabiya.engine.engine import Engine
 from tabiya.engine.limits import Limits
 from tabiya.engine.results import SearchResult
+from tabiya.formats.json_data import json_of
 from tabiya.games import Board
 
 ENOUGH_NODES = 100_000
@@ -31,12 +32,8 @@ class Bench:
         return sum(result.seconds for result in self.results.values())
 
     def to_json(self) -> dict[str, object]:
-        positions = [
-            {"fen": fen, "move": result.pv[0].uci(), "depth": result.depth, "nodes": result.nodes}
-            for fen, result in self.results.items()
-        ]
-        speed = round(self.nodes / self.seconds)
-        return {"nodes": self.nodes, "seconds": self.seconds, "nodesPerSecond": speed, "positions": positions}
+        positions = [{"fen": fen} | json_of(result, "move", "depth", "nodes") for fen, result in self.results.items()]
+        return json_of(self, "nodes", "seconds", nodes_per_second=round(self.nodes / self.seconds), positions=positions)
 
 
 def bench_positions(game: str) -> list[str]:

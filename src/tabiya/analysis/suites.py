@@ -15,6 +15,7 @@ from tabiya.analysis.suite_tasks import Task, read_tasks
 from tabiya.config.models.root import Config
 from tabiya.engine.results import SearchResult
 from tabiya.formats.faults import Fault
+from tabiya.formats.json_data import json_of, json_value
 from tabiya.games import game_for
 from tabiya.players.searchers import Searcher, choose_player
 from tabiya.support.background import work_through
@@ -40,20 +41,21 @@ class Attempt:
 
     def to_json(self) -> dict[str, object]:
         task, result, found = self.task, self.result, self.found
-        return {
-            "id": task.name,
-            "line": task.line,
-            "fen": task.fen,
-            "solved": found is not None,
-            "move": result.pv[0].uci(),
-            "centipawns": result.centipawns,
-            "mate": result.mate,
-            "points": task.points_for(result) if task.points else None,
-            "depth": result.depth,
-            "nodes": result.nodes,
-            "seconds": result.seconds,
-            "found": found and {"depth": found.depth, "nodes": found.nodes, "seconds": found.seconds},
-        }
+        return (
+            {"id": task.name}
+            | json_of(task, "line", "fen", solved=found is not None)
+            | json_of(
+                result,
+                "move",
+                "centipawns",
+                "mate",
+                "depth",
+                "nodes",
+                "seconds",
+                points=task.points_for(result) if task.points else None,
+                found=found and json_of(found, "depth", "nodes", "seconds"),
+            )
+        )
 
 
 @dataclass(frozen=True)
@@ -86,21 +88,20 @@ class SuiteScore:
         """Empty unless the ids divide the suite into themes."""
         groups: dict[str, list[Attempt]] = {}
         for answer in self.answers:
-            groups.setdefault(answer.group, []).append(answer)
+        effort = json_of(self, "nodes", "seconds")
+        return self._totals() | effort | {"groups": groups, "skipped": skipped, "positions": json_value(self.answers)}
         has_themes = 1 < len(groups) <= self.total / 2
         return {name: SuiteScore(tuple(answers)) for name, answers in groups.items()} if has_themes else {}
 
     def _totals(self) -> dict[str, object]:
-        return {"solved": self.solved, "total": self.total, "points": self.points, "maximumPoints": self.maximum_points}
+        return json_of(self, "solved", "total", "points", "maximum_points")
 
     def to_json(self) -> dict[str, object]:
-        return self._totals() | {
-            "nodes": self.nodes,
-            "seconds": self.seconds,
-            "groups": [{"name": name, **group._totals()} for name, group in self.groups().items()],
-            "skipped": [{"line": fault.line, "reason": fault.reason} for fault in self.skipped],
-            "positions": [answer.to_json() for answer in self.answers],
-        }
+        groups = [{"name": name} | group._totals() for name, group in self.groups().items()]
+        skipped = [json_of(fault, "line", "reason") for fault in self.skipped]
+        return self._totals() | json_of(
+            self, "nodes", "seconds", groups=groups, skipped=skipped, positions=self.answers
+        )
 
 
 def _attempt(pool: SearcherPool, flags: LimitFlags, task: Task, cancel: threading.Event) -> Attempt:

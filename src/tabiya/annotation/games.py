@@ -1,7 +1,7 @@
 """A game with a verdict on each move, and those verdicts in words."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tabiya.annotation.sources import SourceGame
@@ -9,6 +9,7 @@ from tabiya.annotation.verdicts import PlayerTotals, Verdict, expected_result
 from tabiya.config.models.ui import MoveNotation
 from tabiya.engine.results import Line
 from tabiya.exports.evaluations import ScoreAfter, score_after
+from tabiya.formats.json_data import json_of
 from tabiya.formats.numbering import numbered_move
 from tabiya.games import Board, Game, Move
 
@@ -99,13 +100,8 @@ class AnnotatedGame:
         return " ".join(words)
 
     def to_json(self) -> dict[str, object]:
-        return {
-            "number": self.number,
-            "tags": self.tags,
-            "result": self.result,
-            "players": [asdict(player) for player in self.players],
-            "moves": [_move_json(number, ply) for number, ply in enumerate(self.plies(), 1)],
-        }
+        moves = [_move_json(number, ply) for number, ply in enumerate(self.plies(), 1)]
+        return json_of(self, "number", "tags", "result", "players", moves=moves)
 
 
 def _move_json(number: int, ply: Ply) -> dict[str, object]:
@@ -123,5 +119,4 @@ def _move_json(number: int, ply: Ply) -> dict[str, object]:
 
 
 def _line_json(line: Line) -> dict[str, object]:
-    pv = [move.uci() for move in line.pv]
-    return {"pv": pv, "centipawns": line.centipawns, "mate": line.mate, "expected": expected_result(line)}
+    return json_of(line, "pv", "centipawns", "mate", expected=expected_result(line))

@@ -7,6 +7,7 @@ from tabiya.annotation.documents import document_for, totals_json
 from tabiya.annotation.games import AnnotatedGame
 from tabiya.annotation.sources import Contents, SkippedGame
 from tabiya.annotation.verdicts import MARKS, PlayerTotals
+from tabiya.formats.json_data import json_of
 from tabiya.support.notebook import html_table
 
 Entry = AnnotatedGame | SkippedGame
@@ -51,8 +52,7 @@ class Annotations:
         return "".join([document.start(), *games, document.end(self.players)])
 
     def to_json(self) -> dict[str, object]:
-        games = [each.to_json() for each in self.games]
-        return {"annotator": self.annotator, "games": games} | totals_json(self.contents, self.players)
+        return json_of(self, "annotator", "games") | totals_json(self.contents, self.players)
 
     def describe(self) -> str:
         return "\n".join(table([_HEADINGS, *self._rows()], "<>>>>>"))

@@ -16,6 +16,7 @@ from tabiya.books.taught import Lesson, TaughtMoves, editing, lessons_of_game
 from tabiya.config.models.io import PgnOptions
 from tabiya.config.models.paths import shipped_file
 from tabiya.config.models.root import Config
+from tabiya.formats.json_data import json_of
 from tabiya.formats.pgn import read_games
 from tabiya.games import Board, Game, Move, game_for, game_named
 from tabiya.support.errors import InputError, argument
@@ -35,19 +36,10 @@ class BookOffers:
 
     def to_json(self) -> dict[str, Any]:
         rows = [
-            {
-                "move": offer.move.uci(),
-                "text": text,
-                "games": offer.games,
-                "wins": offer.wins,
-                "losses": offer.losses,
-                "chance": chance,
-                "match": offer.match.value,
-                "names": list(offer.names),
-            }
+            json_of(offer, "move", "games", "wins", "losses", "match", "names", text=text, chance=chance)
             for offer, chance, text in zip(self.moves, self.chances, self.texts, strict=True)
         ]
-        return {"opening": self.opening, "moves": rows}
+        return json_of(self, "opening", moves=rows)
 
 
 def move_text(config: Config, board: Board, move: Move) -> str:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
+from tabiya.formats.json_data import json_of
 from tabiya.games import Board, Game, Move
 from tabiya.problems.stipulation import Stipulation
 
@@ -36,19 +37,7 @@ class Attack:
     """The longest first. Defences that let a threat through are left out."""
 
     def to_json(self) -> dict[str, Any]:
-        return {
-            "move": self.move.uci(),
-            "duals": [move.uci() for move in self.duals],
-            "threat": self.threat and self.threat.to_json(),
-            "zugzwang": self.is_zugzwang,
-            "variations": [
-                {
-                    "defences": [move.uci() for move in variation.defences],
-                    "continuation": variation.continuation and variation.continuation.to_json(),
-                }
-                for variation in self.variations
-            ],
-        }
+        return json_of(self, "move", "duals", "threat", zugzwang=self.is_zugzwang, variations=self.variations)
 
 
 @dataclass
@@ -75,16 +64,6 @@ class Answer:
     seconds: float = 0.0
 
     def to_json(self) -> dict[str, Any]:
-        return {
-            "fen": self.board.fen(),
-            "stipulation": str(self.stipulation),
-            "status": self.status.value,
-            "complete": self.is_complete,
-            "keys": [move.uci() for move in self.keys],
-            "solutions": [[move.uci() for move in line] for line in self.solutions],
-            "solutionCount": self.solution_count,
-            "shorter": self.shorter and str(self.shorter),
-            "play": [attack.to_json() for attack in self.play],
-            "nodes": self.nodes,
-            "seconds": self.seconds,
-        }
+        problem = {"fen": self.board.fen(), "stipulation": str(self.stipulation), "complete": self.is_complete}
+        found = json_of(self, "status", "keys", "solutions", "solution_count", "play", "nodes", "seconds")
+        return problem | found | {"shorter": self.shorter and str(self.shorter)}

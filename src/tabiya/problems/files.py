@@ -11,6 +11,7 @@ from threading import Event
 from typing import Any
 
 from tabiya.formats.faults import Fault
+from tabiya.formats.json_data import json_of
 from tabiya.games import game_named
 from tabiya.problems.answer import Answer, Status
 from tabiya.problems.collection import Problem, read_problems
@@ -38,12 +39,9 @@ class SolvedFile:
         return {name: statuses[status] for name, status in names.items()}
 
     def to_json(self) -> dict[str, Any]:
-        return {
-            "problems": [{"line": each.line, "id": each.label, **answer.to_json()} for each, answer in self.answers],
-            "skipped": [{"line": fault.line, "reason": fault.reason} for fault in self.skipped],
-            **self.counts,
-            "seconds": self.seconds,
-        }
+        problems = [{"line": each.line, "id": each.label} | answer.to_json() for each, answer in self.answers]
+        skipped = [json_of(fault, "line", "reason") for fault in self.skipped]
+        return json_of(self, "seconds", problems=problems, skipped=skipped) | self.counts
 
 
 @shows_progress
