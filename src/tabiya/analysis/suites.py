@@ -15,7 +15,7 @@ from tabiya.analysis.suite_tasks import Task, read_tasks
 from tabiya.config.models.root import Config
 from tabiya.engine.results import SearchResult
 from tabiya.formats.faults import Fault
-from tabiya.formats.json_data import json_of, json_value
+from tabiya.formats.json_data import json_of
 from tabiya.games import game_for
 from tabiya.players.searchers import Searcher, choose_player
 from tabiya.support.background import work_through
@@ -88,8 +88,7 @@ class SuiteScore:
         """Empty unless the ids divide the suite into themes."""
         groups: dict[str, list[Attempt]] = {}
         for answer in self.answers:
-        effort = json_of(self, "nodes", "seconds")
-        return self._totals() | effort | {"groups": groups, "skipped": skipped, "positions": json_value(self.answers)}
+            groups.setdefault(answer.group, []).append(answer)
         has_themes = 1 < len(groups) <= self.total / 2
         return {name: SuiteScore(tuple(answers)) for name, answers in groups.items()} if has_themes else {}
 
