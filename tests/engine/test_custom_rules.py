@@ -149,12 +149,8 @@ def test_its_parameters_are_keys_with_ranges():
 
 
 def test_it_is_ablated():
-    entrants = draw_up(
-        load_config("custom-rule", {"batch": {"players": None, "sprt": None, "ablation": True}})
-    ).entrants
-    assert [name for name, each in entrants.items() if not each.config.search_options.active_custom_rules] == [
-        "no lazy"
-    ]
+    players = draw_up(load_config("custom-rule", {"batch": {"players": None, "sprt": None, "ablation": True}})).players
+    assert [name for name, each in players.items() if not each.search_options.active_custom_rules] == ["no lazy"]
 
 
 def test_it_is_swept_and_resumed_from_the_session_alone_with_consent(tmp_path):

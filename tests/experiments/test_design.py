@@ -38,7 +38,7 @@ def test_who_meets_whom(batch, expected):
 
 def test_a_grid_plays_every_combination():
     field = draw_up(small_config({"sweep": SWEEP, "sweepMode": "grid"}))
-    variants = [field.entrants[pairing.first].config for pairing in field.pairings]
+    variants = [field.players[pairing.first] for pairing in field.pairings]
     values = [
         (v.search_options.retire_killer_moves_after, v.evaluation_options.criteria_weights.mobility) for v in variants
     ]
@@ -46,7 +46,7 @@ def test_a_grid_plays_every_combination():
 
 
 def test_a_swept_limit_replaces_the_others():
-    search = draw_up(small_config({"sweep": {"searchOptions.nodes": [50]}})).entrants["nodes=50"].config.search_options
+    search = draw_up(small_config({"sweep": {"searchOptions.nodes": [50]}})).players["nodes=50"].search_options
     assert (search.nodes, search.search_depth) == (50, None)
 
 
@@ -71,7 +71,7 @@ def test_each_ablation_of_strong_changes_just_its_key():
     field = draw_up(config)
     assert len(field.pairings) > 10
     for pairing in field.pairings:
-        variant = field.entrants[pairing.first].config
+        variant = field.players[pairing.first]
         assert [path for path, *_ in differences(config.model_dump(), variant.model_dump())] == list(pairing.varied)
 
 

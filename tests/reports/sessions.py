@@ -20,7 +20,7 @@ def add_batch(session, name, config, plies=6, forfeit=None, points=None):
     ``points`` gives other results: for each pairing, the first player's half-points in each game, repeated.
     """
     field, game, rng = draw_up(config), get_game(config.game), random.Random(1)
-    players = [make_player(player, each.config, NO_FILES) for player, each in field.entrants.items()]
+    players = [make_player(player, each, NO_FILES) for player, each in field.players.items()]
     batch = StoredBatch.create(session, name, dump_config(config), players, field.pairings)
     for number in range(config.batch.games):
         board = game.board()

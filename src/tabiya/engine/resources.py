@@ -30,7 +30,7 @@ class Resources:
 
     @classmethod
     def gather(cls, config: Config) -> Self:
-        return cls(Book.from_config(config).to_blobs() | cls.gather_criteria(config).to_blobs())
+        return cls({**Book.from_config(config).to_blobs(), **cls.gather_criteria(config).blobs})
 
     @classmethod
     def gather_criteria(cls, config: Config) -> Self:
@@ -59,13 +59,6 @@ class Resources:
                 f"{options.network.file_path}: this network was trained to be {then}, and here it is "
                 + (now if now != then else "added to other values of them")
             )
-
-    @classmethod
-    def from_blobs(cls, blobs: Mapping[str, bytes]) -> Self:
-        return cls(dict(blobs))
-
-    def to_blobs(self) -> dict[str, bytes]:
-        return dict(self.blobs)
 
     @property
     def sources(self) -> dict[str, str]:

@@ -22,14 +22,14 @@ def require_consent(batch: StoredSeries, consent: Consent, own: Config | None = 
     """What the user's ``own`` configuration would run anyway needs no consent."""
     if consent is True:
         return
-    entrants = [each.config for each in draw_up(own).entrants.values()] if own else []
-    own_code = cache(lambda: list(map(_code_on_disk, entrants)))
+    own_players = list(draw_up(own).players.values()) if own else []
+    own_code = cache(lambda: list(map(_code_on_disk, own_players)))
     lines = []
     with batch.session.decoding():
         for name, player in batch.players.items():
             if player.program is not None:
                 program = OutsideEngine.model_validate_json(player.program)
-                if all(each.engine != program for each in entrants):
+                if all(each.engine != program for each in own_players):
                     lines.append(f"{name} starts the program: {_spell_out(program)}")
             elif (code := _code(batch, player)) and code not in own_code():
                 lines += [f"{name} runs the Python code of its {each}:\n{text}" for each, text in code.items()]
@@ -63,7 +63,7 @@ def _spell_out(program: OutsideEngine) -> str:
 
 
 def _code(batch: StoredSeries, player: Player) -> dict[str, str]:
-    return Resources.from_blobs(dict(batch.session.files(player.files.digest).blobs)).code
+    return Resources(batch.session.files(player.files.digest).blobs).code
 
 
 def _code_on_disk(config: Config) -> dict[str, str] | None:

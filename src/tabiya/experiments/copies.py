@@ -119,15 +119,15 @@ def _comparisons(series: StoredSeries, config: Config) -> Iterator[_Comparison]:
     if tables := tables_of(series):
         folders = tuple(path for named, path in paths.items() if named.startswith(SYZYGY_KEY))
         yield _Comparison(tables, lambda: gather_tables(folders, series.game).blobs, partial(_table_path, folders))
-    entrants = {name: each.config for name, each in draw_up(config).entrants.items()} if is_batch else {}
+    configs = draw_up(config).players if is_batch else {}
     if isinstance(series, StoredBatch):  # Earlier releases gave some variants other names.
-        renamed = (each for each in series.pairings() if each.first not in entrants)
-        entrants |= {each.first: with_overrides(config, each.varied) for each in renamed}
+        renamed = (each for each in series.pairings() if each.first not in configs)
+        configs |= {each.first: with_overrides(config, each.varied) for each in renamed}
     # A sweep's players mostly share their files. A player that meets itself may have been renamed.
     owners = {}
     for name, player in series.players.items():
         if player.program is None:
-            owner = entrants.get(name, config)
+            owner = configs.get(name, config)
             named = tuple(named_files((owner.io_options, owner.evaluation_options, owner.search_options)))
             owners[player.files.digest, named] = owner
     for (digest, _), owner in owners.items():

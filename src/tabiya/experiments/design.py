@@ -26,28 +26,23 @@ MOST_VARIANTS = 1000
 _NOT_ABLATED = (*LIMITS, "minimumHammingDistance")
 
 
-@dataclass(frozen=True)
-class Entrant:
-    config: Config
-
-
 @dataclass
 class Field:
-    entrants: dict[str, Entrant] = field(default_factory=dict)
+    players: dict[str, Config] = field(default_factory=dict)
     pairings: list[Pairing] = field(default_factory=list)
 
 
 def draw_up(config: Config) -> Field:
     batch, drawn = config.batch, Field()
     for name in batch.players:
-        drawn.entrants[name] = Entrant(resolve_player(config, name))
-    names = list(drawn.entrants)
+        drawn.players[name] = resolve_player(config, name)
+    names = list(drawn.players)
     meetings = combinations(names, 2) if batch.design is Design.ROUND_ROBIN else product(names[:1], names[1:])
     drawn.pairings += [Pairing(first, second) for first, second in meetings]
     _add_variants(config, drawn)
     if not drawn.pairings:
         name = names[0] if names else config.name or config.program_name or "tabiya"
-        drawn.entrants.setdefault(name, Entrant(config))
+        drawn.players.setdefault(name, config)
         drawn.pairings.append(Pairing(name, name))
     _check(config, drawn)
     return drawn
@@ -55,7 +50,7 @@ def draw_up(config: Config) -> Field:
 
 def refuse_pointless(config: Config, drawn: Field) -> None:
     """For a new batch: a swept key, or all that parts a match's two players, must be able to change a game."""
-    configs = {name: entrant.config for name, entrant in drawn.entrants.items()}
+    configs = drawn.players
     for key in config.batch.sweep:
         variants = (configs[pairing.first] for pairing in drawn.pairings if key in pairing.varied)
         refuse_inert_differences("batch.sweep", config, variants, key)
@@ -71,10 +66,10 @@ def _add_variants(config: Config, drawn: Field) -> None:
     if len(config.batch.players) == 1:
         raise InputError("batch.players: one player has nobody to play, since variants play this file itself")
     for name, varied in [(BASE, {}), *variants]:
-        if name in drawn.entrants:
+        if name in drawn.players:
             raise InputError(f"batch: two players would be called {name!r}; rename a player or drop a repeated value")
         try:
-            drawn.entrants[name] = Entrant(with_overrides(config, varied))
+            drawn.players[name] = with_overrides(config, varied)
         except InputError as error:
             raise InputError(f"batch: the variant {name} is not a valid configuration:\n{error}") from None
         if varied:
@@ -82,8 +77,8 @@ def _add_variants(config: Config, drawn: Field) -> None:
 
 
 def _check(config: Config, drawn: Field) -> None:
-    for name, entrant in drawn.entrants.items():
-        search = entrant.config.search_options
+    for name, player in drawn.players.items():
+        search = player.search_options
         depth, clock = search.search_depth, search.time_control
         if clock is not None and clock.mode is TimeMode.INFINITE and depth is None and search.node_budget is None:
             raise InputError(f"searchOptions.timeControl of {name} is infinite, so it would never move; add a limit")

@@ -13,7 +13,7 @@ from tabiya.config.models.batch import Openings
 from tabiya.config.models.root import Config
 from tabiya.engine.engine import engine_version
 from tabiya.engine.resources import Resources
-from tabiya.experiments.design import Entrant, draw_up, refuse_pointless
+from tabiya.experiments.design import draw_up, refuse_pointless
 from tabiya.games import game_for
 from tabiya.play import openings
 from tabiya.play.jobs import NO_FILES, make_player
@@ -57,7 +57,7 @@ class Plan:
         refuse_pointless(config, field)
         opening_files = openings.gather(config)
         tables = NO_FILES if syzygy is None else gather_tables(syzygy, game)
-        players = _gather_players(field.entrants)
+        players = _gather_players(field.players)
         # What runs others' code, or reads a worker's own files, can fail in ways that the configuration does not show.
         pool.try_players([player for player in players if _may_not_start(player)])
         return cls(with_seed(config), players, field.pairings, opening_files, tables)
@@ -78,11 +78,10 @@ class Plan:
         return batch
 
 
-def _gather_players(entrants: Mapping[str, Entrant]) -> list[Player]:
+def _gather_players(configs: Mapping[str, Config]) -> list[Player]:
     """A sweep's players mostly share their files, which are then read once."""
     players, gathered = [], dict[str, Bundle]()
-    for name, entrant in entrants.items():
-        config = entrant.config
+    for name, config in configs.items():
         evaluation, rules = config.evaluation_options, config.search_options.active_custom_rules
         named = repr((config.io_options, evaluation.active_custom_criteria, evaluation.active_network, rules))
         players.append(make_player(name, config, gathered.get(named)))
@@ -95,4 +94,4 @@ def _gather_players(entrants: Mapping[str, Entrant]) -> list[Player]:
 def _may_not_start(player: Player) -> bool:
     if player.program is not None or player.tablebases:
         return True
-    return Resources.from_blobs(dict(player.files.blobs)).has_code
+    return Resources(player.files.blobs).has_code

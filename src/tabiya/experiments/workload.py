@@ -12,7 +12,7 @@ def default_workers(config: Config, scheduler: str | None) -> int | None:
     """None leaves it to the pool, which has one for each processor."""
     if scheduler is not None:
         return None
-    players = [each.config for each in draw_up(config).entrants.values()]
+    players = draw_up(config).players.values()
     controls = (each.search_options.time_control for each in players)
     if not any(control and control.mode is not TimeMode.INFINITE for control in controls):
         return None

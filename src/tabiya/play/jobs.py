@@ -24,7 +24,7 @@ def make_player(name: str, config: Config, files: Bundle | None = None) -> Playe
     settings = {key: value for key, value in dump_config(config).items() if key not in _NOT_A_PLAYERS_KEYS}
     if config.engine is not None:
         return Player(name, json.dumps(settings), NO_FILES, config.engine.model_dump_json())
-    return Player(name, json.dumps(settings), files or Bundle.of(Resources.gather(config).to_blobs()))
+    return Player(name, json.dumps(settings), files or Bundle.of(Resources.gather(config).blobs))
 
 
 @dataclass(frozen=True)

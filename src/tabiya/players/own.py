@@ -29,7 +29,7 @@ class OwnSeat(Seat):
 
     def __init__(self, player: Player) -> None:
         super().__init__(player)
-        self.engine = Engine(self.config, Resources.from_blobs(dict(player.files.blobs)))
+        self.engine = Engine(self.config, Resources(player.files.blobs))
         search = self.config.search_options
         self.is_repeatable = search.time_control is None and search.threads == 1
         self.plays_in_kernel = self.is_repeatable and not search.is_weakened and search.syzygy is None

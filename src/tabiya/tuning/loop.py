@@ -157,7 +157,7 @@ class ClosedLoop(Method):
         with matches.session.decoding():
             config = config_from_data(dump_config(self.start) | {EVALUATION: candidate.evaluation})
             files = matches.session.files(candidate.files)
-        if Resources.from_blobs(files.blobs).has_code:
+        if Resources(files.blobs).has_code:
             raise matches.session.damaged("a candidate holds code")
         return Candidate(config, candidate.label, files)
 

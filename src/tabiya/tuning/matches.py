@@ -96,7 +96,7 @@ class Matches:
         added = dict(candidate.files.blobs)
         criteria = [each.evaluation_options.active_custom_criteria.keys() for each in (candidate.config, self.start)]
         if criteria[0] != criteria[1]:
-            added = Resources.gather_criteria(candidate.config).to_blobs() | added
+            added = {**Resources.gather_criteria(candidate.config).blobs, **added}
         return Bundle.of({**self.files.player.blobs, **added}) if added else self.files.player
 
     def self_play(self, name: str, config: Config, games: int) -> StoredBatch:
@@ -140,10 +140,10 @@ class Matches:
     def _plan(self, config: Config, rivals: Mapping[str, Candidate]) -> Plan:
         field = draw_up(config)
         players = [
-            make_player(name, entrant.config, self.files_of(rivals.get(name) or Candidate(entrant.config)))
-            for name, entrant in field.entrants.items()
+            make_player(name, player, self.files_of(rivals.get(name) or Candidate(player)))
+            for name, player in field.players.items()
         ]
-        self.pool().try_players([each for each in players if Resources.from_blobs(each.files.blobs).has_code])
+        self.pool().try_players([each for each in players if Resources(each.files.blobs).has_code])
         return Plan(config, players, field.pairings, self.files.openings, self.files.tables)
 
     def outcomes(self, series: str, contests: Sequence[Contest]) -> list[list[int]]:
