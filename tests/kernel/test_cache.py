@@ -28,13 +28,12 @@ def compilations(tmp_path, monkeypatch):
     """An empty cache, and a compiler that only records what it was asked for."""
     asked = []
 
-    def compile_nothing(game, unit, path):
-        asked.append(path)
-        cache.save(path, {"game": game}, b"code\nmore")
-        return {"game": game}, b"code\nmore"
+    def compile_nothing(game, unit, paths):
+        asked.extend(paths.values())
+        cache.save(asked[-1], {"game": game}, b"code\nmore")
 
     monkeypatch.setenv("TABIYA_CACHE", str(tmp_path))
-    monkeypatch.setattr(cache, "_compile", compile_nothing)
+    monkeypatch.setattr(cache, "compile_unit", compile_nothing)
     return asked
 
 

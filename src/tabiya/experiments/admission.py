@@ -1,7 +1,7 @@
 """Before games are added to a session: whether those about to play are the ones who played its earlier games."""
 
 import logging
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
@@ -14,6 +14,7 @@ from tabiya.experiments.verification.repeating import why_not_repeated
 from tabiya.play.pools import Pool
 from tabiya.players.identity import TableSet
 from tabiya.sessions.batch import StoredBatch
+from tabiya.sessions.generation import StoredGeneration
 from tabiya.sessions.records import Player
 from tabiya.sessions.store import Session
 from tabiya.sessions.training import StoredSeries
@@ -103,23 +104,42 @@ def admit(
     tables = pool.try_tables(players)
     tables |= {_ADJUDICATION: lineup.adjudication_tables} if lineup.adjudication_tables else {}
     build = Build(__version__, engine_version(lineup.game), tables, games)
-    builds = [each for each in before.builds if each.games_before < games]
-    if builds:
-        has_own_players = any(each.program is None for each in players)
-        build = build._replace(changes=_changes(builds[-1], build, why_not_alike if has_own_players else lambda: None))
-    if builds and builds[-1][:2] == build[:2] and not build.changes:
-        builds[-1] = builds[-1]._replace(tables=tables)
-    else:
-        builds.append(build)
-
-    if (changes := [*changes, *build.changes]) and not accept_changes:
-        raise _refusal(session, changes)
-    for change in changes:
-        _LOG.warning("%s", change, extra={"topic": change})
+    has_own_players = any(each.program is None for each in players)
+    builds, changes_of_build = _with_build(before, build, why_not_alike if has_own_players else lambda: None)
+    _refuse_or_warn(session, [*changes, *changes_of_build], accept_changes)
     twins = find_twins(lineup.players, identities)
     for text in map(twins_text, twins):
         _LOG.warning("%s", text, extra={"topic": text})
     return Programs(versions, twins, builds)
+
+
+def admit_build(
+    series: StoredGeneration, signature: str, accept_changes: bool, why_not_alike: Callable[[], str | None]
+) -> None:
+    """As `admit_to_series`, for games that need no workers, programs or tables."""
+    build = Build(__version__, signature, {}, series.totals().games)
+    builds, changes = _with_build(Programs.of(series), build, why_not_alike)
+    _refuse_or_warn(series.session, changes, accept_changes)
+    Programs(builds=builds).store(series.session, series.name)
+    series.engine_version = signature
+
+
+def _with_build(
+    before: Programs, build: Build, why_not_alike: Callable[[], str | None]
+) -> tuple[list[Build], tuple[str, ...]]:
+    """The builds that will have played, and how the new one differs from the last."""
+    builds = [each for each in before.builds if each.games_before < build.games_before]
+    changes = _changes(builds[-1], build, why_not_alike) if builds else ()
+    if builds and builds[-1][:2] == build[:2] and not changes:
+        return [*builds[:-1], builds[-1]._replace(tables=build.tables)], changes
+    return [*builds, build._replace(changes=changes)], changes
+
+
+def _refuse_or_warn(session: Session, changes: Sequence[str], accept_changes: bool) -> None:
+    if changes and not accept_changes:
+        raise _refusal(session, list(changes))
+    for change in changes:
+        _LOG.warning("%s", change, extra={"topic": change})
 
 
 def _changes(old: Build, new: Build, why_not_alike: Callable[[], str | None]) -> tuple[str, ...]:

@@ -24,6 +24,8 @@ _PREFIX = "generation/"
 _COUNTS = ("games", "positions", "nodes", "checked", "whiteWins", "draws")
 _RANDOM_MOVE = 1 << 15
 _ROWS_AT_ONCE = 20
+_QUICK_COMPRESSION = 1
+"""Higher levels save little on moves and scores, and could not keep up with a GPU."""
 _LONGEST_MATE = 500
 
 
@@ -118,17 +120,22 @@ class StoredGeneration:
 
     def add(self, first: int, games: Sequence[GeneratedGame]) -> Totals:
         """Returns what these games add to the totals."""
-        joined = ScoredGames.of([game.scored for game in games])
-        results = [int(np.count_nonzero(joined.half_points == points)) for points in range(3)]
+        joined, endings = ScoredGames.of([game.scored for game in games]), [game[1:3] for game in games]
         nodes, checked = sum(game.nodes for game in games), sum(game.is_checked for game in games)
-        totals = Totals(len(games), int((joined.scores != NO_SCORE).sum()), nodes, checked, results[2], results[1])
-        header = [
-            [game.scored.fen, len(game.scored.moves), game.scored.half_points, game.reason, game.is_adjudicated]
-            for game in games
-        ]
+        return self.add_joined(first, joined, endings, nodes, checked)
+
+    def add_joined(
+        self, first: int, joined: ScoredGames, endings: Sequence[tuple[str, bool]], nodes: int, checked: int
+    ) -> Totals:
+        """As `add`, for games that are arrays already. An ending is the reason, and whether it is an adjudication."""
+        results = [int(np.count_nonzero(joined.half_points == points)) for points in range(3)]
+        totals = Totals(len(endings), int((joined.scores != NO_SCORE).sum()), nodes, checked, results[2], results[1])
+        points = [int(each) if each % 1 == 0 else each for each in joined.half_points.tolist()]
+        by_game = zip(joined.fens, joined.lengths.tolist(), points, endings, strict=True)
+        header = [[fen, length, half_points, *ending] for fen, length, half_points, ending in by_game]
         moves = (joined.moves | joined.is_random * _RANDOM_MOVE).astype("<u2")
         data = b"%b\n%b%b" % (json.dumps(header).encode(), moves.tobytes(), joined.scores.astype("<i2").tobytes())
-        row = (self.name, first, *totals, zlib.compress(data))
+        row = (self.name, first, *totals, zlib.compress(data, _QUICK_COMPRESSION))
         self.session.query(f"INSERT INTO generated VALUES ({', '.join('?' * len(row))})", row)
         return totals
 

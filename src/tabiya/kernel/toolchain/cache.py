@@ -7,7 +7,7 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -29,11 +29,15 @@ logger = logging.getLogger(__name__)
 @cache
 def engine_version(game: str, unit: str = "search") -> str:
     """A hash of the sources that the unit is compiled from."""
-    folders = ("toolchain", "evaluation", game, *UNITS[unit])
-    files = [*_SOURCES.glob("*.py"), *(file for folder in folders for file in (_SOURCES / folder).rglob("*.py"))]
-    names = [file.relative_to(_SOURCES).as_posix() for file in files]
+    folders = [f"{folder}/**/*.py" for folder in ("evaluation", game, *UNITS[unit])]
+    return hash_sources("*.py", "toolchain/*.py", *folders, *(SEARCH_MODELS if unit == "search" else ()))
+
+
+def hash_sources(*patterns: str) -> str:
+    """Of the files that match, from the kernel's folder."""
+    names = [file.relative_to(_SOURCES).as_posix() for pattern in patterns for file in _SOURCES.glob(pattern)]
     digest = hashlib.sha256()
-    for name in sorted([*names, *(SEARCH_MODELS if "search" in folders else ())]):
+    for name in sorted(names):
         digest.update(name.encode() + (_SOURCES / name).read_bytes().replace(b"\r\n", b"\n"))
     return digest.hexdigest()[:16]
 
@@ -70,35 +74,42 @@ def cache_path(game: str, unit: str) -> Path:
 
 def fetch(game: str, unit: str) -> tuple[dict[str, Any], bytes]:
     """The unit's manifest and object code, compiled now if need be."""
-    path = cache_path(game, unit)
-    if found := read(path):
-        return found
-    logger.warning("Compiling the %s %s kernel. This takes up to a minute, once; later starts load it.", game, unit)
-    try:
-        with taking_turns(path):
-            return read(path) or _compile(game, unit, path)
-    except OSError as error:
-        raise TabiyaError(f"cannot write the compiled kernel to {path.parent}: {error.strerror}") from error
-
-
-def _compile(game: str, unit: str, path: Path) -> tuple[dict[str, Any], bytes]:
     from tabiya.kernel.toolchain import processor
 
-    _remove_old_files(path.parent)
-    compile_unit(game, unit, {processor.host_triple(): path})
+    path = cache_path(game, unit)
+    return fetch_file(path, f"{game} {unit}", lambda: compile_unit(game, unit, {processor.host_triple(): path}))
+
+
+def fetch_file(path: Path, title: str | None, compile_it: Callable[[], None]) -> tuple[dict[str, Any], bytes]:
+    """Of the processes that lack the file, one compiles it while the others wait. Only a titled one is announced."""
     if found := read(path):
+        return found
+    if title:
+        logger.warning("Compiling the %s kernel. This takes up to a minute, once; later starts load it.", title)
+    try:
+        with taking_turns(path):
+            if not (found := read(path)):
+                _remove_old_files(path.parent)
+                compile_it()
+    except OSError as error:
+        raise TabiyaError(f"cannot write the compiled kernel to {path.parent}: {error.strerror}") from error
+    if found := found or read(path):
         return found
     raise TabiyaError(f"the compiled kernel cannot be read back from {path}")
 
 
 def compile_unit(game: str, unit: str, paths: Mapping[str, Path]) -> None:
     """Writes a file for each of LLVM's triples. Any other than this machine's needs ``TABIYA_CPU=generic``."""
+    run_compiler(f"{game} {unit}", "build", game, unit, *(str(word) for target in paths.items() for word in target))
+
+
+def run_compiler(title: str, module: str, *arguments: str) -> None:
+    """Run a module of the toolchain as a process of its own."""
     environment = {name: value for name, value in os.environ.items() if not name.startswith("NUMBA_")}
     environment["PYTHONPATH"] = os.pathsep.join(filter(None, sys.path))
     environment["NUMBA_DISABLE_ERROR_MESSAGE_HIGHLIGHTING"] = "1"
-    targets = [str(word) for target in paths.items() for word in target]
     process = subprocess.run(
-        [sys.executable, "-P", "-X", "utf8", "-m", "tabiya.kernel.toolchain.build", game, unit, *targets],
+        [sys.executable, "-P", "-X", "utf8", "-m", f"tabiya.kernel.toolchain.{module}", *arguments],
         stdin=subprocess.DEVNULL,
         capture_output=True,
         encoding="utf-8",
@@ -108,7 +119,7 @@ def compile_unit(game: str, unit: str, paths: Mapping[str, Path]) -> None:
     )
     if process.returncode:
         cause = process.stderr.strip() or f"the compiler ended with status {process.returncode}"
-        raise TabiyaError(f"could not compile the {game} {unit} kernel: {cause}")
+        raise TabiyaError(f"could not compile the {title} kernel: {cause}")
 
 
 def _remove_old_files(folder: Path) -> None:

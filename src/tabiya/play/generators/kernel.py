@@ -5,10 +5,11 @@ from collections.abc import Callable
 
 import numpy as np
 
+from tabiya.config.models.rules import DrawRules
 from tabiya.engine.replaying import replay
 from tabiya.engine.selfplay import Ending, KernelGame
 from tabiya.formats.training.games import LARGEST_SCORE, NO_MOVE, NO_SCORE, ScoredGame, ScoredGames, whole_score
-from tabiya.games import Board
+from tabiya.games import Board, Game
 from tabiya.play.generators.base import Generator
 from tabiya.play.jobs import GenerationJob
 from tabiya.players.seating import Seating
@@ -69,8 +70,8 @@ class KernelGenerator(Generator):
         scored = ScoredGame(opening.fen or self._game.start_fen, half_points, *arrays)
         reason = ending.reason.replace("move-count", f"{self._job.rules.draw_rules.reversible_moves}-move")
         game = GeneratedGame(scored, reason, ending.is_adjudicated, nodes, number == 0 or rng.random() < CHECKED_SHARE)
-        if game.is_checked and (fault := self._find_fault(board, game)):
-            raise TabiyaError(f"the referee disagrees with the kernel about game {number + 1:,}: {fault}")
+        if game.is_checked:
+            check_game(self._game, self._job.rules.draw_rules, board, game, number)
         return game
 
     def _follow_into_tablebases(self, board: Board, code: int) -> Ending | None:
@@ -99,18 +100,23 @@ class KernelGenerator(Generator):
             games.append(GeneratedGame(game._replace(scores=scores), RESCORED, False, nodes, False))
         return games
 
-    def _find_fault(self, board: Board, game: GeneratedGame) -> str | None:
-        """Replays it from the end of its opening, by rules that share no code with the kernel's."""
-        rules = self._job.rules.draw_rules
-        for code in game.scored.moves[len(board.move_stack) :]:
-            if outcome := self._game.outcome(board, rules):
-                return f"it was over, by {outcome.reason}, in {board.fen()}"
-            if not board.is_legal(move := self._game.decode_move(int(code))):
-                return f"{move.uci()} is illegal in {board.fen()}"
-            board.push(move)
-        outcome = self._game.outcome(board, rules)
-        if outcome is None:
-            return None if game.is_adjudicated else f"it is not over in {board.fen()}"
-        half_points = 1 if outcome.winner is None else 2 * outcome.winner
-        is_agreed = half_points == game.scored.half_points and not game.is_adjudicated
-        return None if is_agreed else f"it ends {outcome.result}, by {outcome.reason}, in {board.fen()}"
+
+def check_game(rules: Game, draw_rules: DrawRules, board: Board, game: GeneratedGame, number: int) -> None:
+    """Replay it from ``board``, the end of its opening, by rules that share no code with the kernel's."""
+    if fault := _find_fault(rules, draw_rules, board, game):
+        raise TabiyaError(f"the referee disagrees with the kernel about game {number + 1:,}: {fault}")
+
+
+def _find_fault(rules: Game, draw_rules: DrawRules, board: Board, game: GeneratedGame) -> str | None:
+    for code in game.scored.moves[len(board.move_stack) :]:
+        if outcome := rules.outcome(board, draw_rules):
+            return f"it was over, by {outcome.reason}, in {board.fen()}"
+        if not board.is_legal(move := rules.decode_move(int(code))):
+            return f"{move.uci()} is illegal in {board.fen()}"
+        board.push(move)
+    outcome = rules.outcome(board, draw_rules)
+    if outcome is None:
+        return None if game.is_adjudicated else f"it is not over in {board.fen()}"
+    half_points = 1 if outcome.winner is None else 2 * outcome.winner
+    is_agreed = half_points == game.scored.half_points and not game.is_adjudicated
+    return None if is_agreed else f"it ends {outcome.result}, by {outcome.reason}, in {board.fen()}"
