@@ -10,12 +10,13 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from tabiya.config.loading.layers import apply_layers
 from tabiya.config.loading.nodes import Node, Place, Problems, node_from, shorten
 from tabiya.config.loading.players import check_sweep, settle_players
 from tabiya.config.loading.reader import read_word, read_yaml
 from tabiya.config.loading.shapes import Shape, either
 from tabiya.config.loading.sources import find_config, named_game, read_layers, shipped_configs, with_ancestors
-from tabiya.config.loading.spelling import Speller, apply_layers, split_key
+from tabiya.config.loading.spelling import Speller, split_key
 from tabiya.config.loading.validation import validate, with_all_sections
 from tabiya.config.models.root import GAMES, Config, Origin, model_for
 from tabiya.support.errors import InputError

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from tabiya.config.loading.layers import merge
+from tabiya.config.loading.layers import apply_layers
+from tabiya.config.loading.merging import merge
 from tabiya.config.loading.nodes import KeyPath, Node, Place, Problems, node_from
 from tabiya.config.loading.shapes import Shape, keys_of
 from tabiya.config.loading.sources import named_game, with_ancestors
-from tabiya.config.loading.spelling import PLAYERS, SWEEP, Speller, apply_layers
+from tabiya.config.loading.spelling import PLAYERS, SWEEP, Speller
 from tabiya.config.loading.validation import validate
 from tabiya.config.models.batch import BatchOptions
 from tabiya.config.models.engine import OPTIONS, OutsideEngine

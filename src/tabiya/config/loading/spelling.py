@@ -1,27 +1,24 @@
 """Gives one layer's keys, words and paths their one spelling, so that layers can be merged.
 
-Unknown keys and wrong values are passed on: the models refuse them, and ``validation.py`` words the message.
+Unknown keys and wrong values are passed on: the models refuse them, and ``messages.py`` words the message.
 """
 
 import os
 import re
-import shutil
-from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
 from tabiya.config.loading.hints import why_unknown
-from tabiya.config.loading.layers import combine, merge
 from tabiya.config.loading.match_runners import in_our_spelling
-from tabiya.config.loading.networks import weights_to_restore
+from tabiya.config.loading.merging import combine
 from tabiya.config.loading.nodes import MAXIMUM_NESTING, MISFIT, KeyPath, Node, Problems, node_from
+from tabiya.config.loading.programs import locate_program
 from tabiya.config.loading.shapes import ANYTHING, Shape, find_key, keys_of
 from tabiya.config.models import root
 from tabiya.config.models.base import Section
 from tabiya.config.models.engine import OPTIONS, OutsideEngine
 from tabiya.config.models.paths import locate, path_fault
 from tabiya.config.models.squares import names_a_square
-from tabiya.support.command_lines import join_command, split_command
 
 _YES_AND_NO = {"yes": True, "on": True, "no": False, "off": False}
 _INDEX = re.compile(r"[0-9]{1,9}")
@@ -123,7 +120,7 @@ class Speller:
             child = self.value(_nest(child, rest, (*path, key.name)), key.shape, (*path, key.name))
             entries[key.name] = combine(entries[key.name], child, key.shape) if key.name in entries else child
         if section is OutsideEngine and "command" in entries:
-            entries["command"] = _locate_program(entries["command"], entries.get("directory"))
+            entries["command"] = locate_program(entries["command"], entries.get("directory"))
         return replace(node, value=entries)
 
     def _entries(self, node: Node, member: Shape, path: KeyPath) -> Node:
@@ -168,7 +165,7 @@ class Speller:
             kept or self.value(item, shape, (*section, key)) for kept, item in zip(values, node.value, strict=True)
         ]
         if shape is keys_of(OutsideEngine)["command"].shape:
-            spelt = [_locate_program(command) for command in spelt]
+            spelt = [locate_program(command) for command in spelt]
         return {".".join(map(str, path)): Node(spelt, node.place)}
 
     def _scalar(self, node: Node, shape: Shape, path: KeyPath) -> Node:
@@ -187,26 +184,13 @@ class Speller:
             return Node({} if value else None, node.place)
         if value is False and shape.section and not (shape.nullable or shape.is_numeric):
             return replace(node, value=None)
-        if not _suits(value, shape):
+        if not _has_allowed_type(value, shape):
             if node.word is None or not shape.scalars & {str, Path}:
                 return Node(MISFIT, node.place, node.shown())
             value = node.word
         if isinstance(value, str) and Path in shape.scalars and node.place.folder and not path_fault(value):
             value = str(locate(value, node.place.folder))
         return node if value is node.value else replace(node, value=value)
-
-
-def apply_layers(base: Node, layers: Iterable[Node], game: str, problems: Problems, prefix: KeyPath = ()) -> Node:
-    """Spell each layer and merge it over ``base``. The game is settled already, so the layers' ``game`` is dropped."""
-    speller, shape = Speller(game, problems, prefix), Shape(section=root.model_for(game))
-    for layer in layers:
-        if layer.value:
-            entries = {key: node for key, node in layer.value.items() if key != "game"}
-            spelt = speller.layer(Node(entries, layer.place))
-            if restored := weights_to_restore(base, spelt, game):
-                base = merge(base, speller.layer(restored), shape, problems)
-            base = merge(base, spelt, shape, problems)
-    return base
 
 
 def _nest(node: Node, keys: list[str], path: KeyPath) -> Node:
@@ -227,49 +211,7 @@ def _split_folders(node: Node) -> Node:
     return node_from(parts, node.place)
 
 
-def _locate_program(command: Node, directory: Node | None = None) -> Node:
-    """A relative path starts at ``directory`` if the program is there, and else at the file that names it.
-
-    A bare name is sought when the program is started.
-    """
-    folder = command.place.folder
-    if folder and isinstance(command.value, str):
-        command = _quoting_program(command, folder, directory)
-    try:
-        words = split_command(command.value) if isinstance(command.value, str) else command.plain()
-    except ValueError:
-        return command
-    if folder is None or not (isinstance(words, list) and words and isinstance(words[0], str)):
-        return command
-    if not os.path.dirname(words[0]) or os.path.isabs(words[0]) or path_fault(words[0]):
-        return command
-    if directory and isinstance(directory.value, str) and os.path.isfile(os.path.join(directory.value, words[0])):
-        folder = Path(directory.value)
-    words = [str(locate(words[0], folder)), *words[1:]]
-    return node_from(join_command(words) if isinstance(command.value, str) else words, command.place)
-
-
-def _quoting_program(command: Node, folder: Path, directory: Node | None) -> Node:
-    """A path that has spaces or an apostrophe needs no quotes if it names a file, and its first word does not."""
-    text, folders = command.value.strip(), [folder]
-    if not re.search(r"[\s']", text) or path_fault(text):
-        return command
-    if directory and isinstance(directory.value, str):
-        folders.append(Path(directory.value))
-    ends = [*(match.start() for match in re.finditer(r"\s+", text)), len(text)]
-    if not os.path.dirname(text[: ends[0]]) and shutil.which(text[: ends[0]]) and not _is_file(text, folders):
-        return command  # A program on PATH, with arguments.
-    if (end := next((end for end in ends if _is_file(text[:end], folders)), None)) is None:
-        return command
-    program = text[:end] if os.path.dirname(text[:end]) or end == ends[0] else os.path.join(".", text[:end])
-    return node_from(join_command([program]) + text[end:], command.place)
-
-
-def _is_file(name: str, folders: list[Path]) -> bool:
-    return any(os.path.isfile(folder / os.path.expanduser(name)) for folder in folders)
-
-
-def _suits(value: object, shape: Shape) -> bool:
+def _has_allowed_type(value: object, shape: Shape) -> bool:
     short_types = shape.section.short_types if shape.section else ()
     if isinstance(value, bool):
         return bool in shape.scalars
