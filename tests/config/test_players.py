@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from tabiya import dump_config, with_overrides
+from tabiya import dump_config, load_config, with_overrides
 from tabiya.config.loading.loader import config_from_data
 from tabiya.config.loading.players import resolve_player
 
@@ -132,3 +132,26 @@ def test_an_inherited_mistake_is_told_once(refusal):
 )
 def test_sweeps_are_checked_at_load(refusal, sweep, expected):
     assert expected in refusal(f"batch:\n  sweep:\n    {sweep}")
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        {"searchOptions.nullMove.reduction": 2},
+        {"searchOptions.timeControl.increment": 2},
+        {"searchOptions.nodes": 5, "evaluationOptions.pieceSquareTables.middleGame.pawn.12": 0.01},
+        {"extends": "classic"},
+        {"command": "program -x", "options": {"Hash": 1}},
+    ],
+)
+def test_a_player_is_validated_once_and_as_a_stored_batch_would_resolve_it(entry):
+    config = load_config("strong", {"searchOptions.timeControl": "10+1", "batch.players.a": entry})
+    player = resolve_player(config, "a")
+    assert player is resolve_player(config, "a")
+    assert player == resolve_player(config_from_data(dump_config(config)), "a")
+
+
+def test_players_follow_a_change_to_the_file_that_holds_them():
+    config = load_config("strong", {"randomSeed": 1, "batch.players.a": {}})
+    changed = with_overrides(config, {"randomSeed": 2}), config.model_copy(update={"random_seed": 2})
+    assert [resolve_player(each, "a").random_seed for each in (config, *changed)] == [1, 2, 2]

@@ -10,6 +10,7 @@ import pytest
 import tabiya
 from tabiya import Engine, InputError, Limits
 from tabiya.cli.app import main
+from tabiya.config.loading.players import resolve_player
 from tabiya.config.loading.writer import to_yaml
 from tests.engine.networks import expected_output, random_network, with_network
 from tests.experiments.helpers import inline, without_times  # noqa: F401
@@ -120,7 +121,12 @@ def test_one_line_plays_a_network_alone_and_later_layers_add_to_it():
 def test_an_earlier_network_named_over_neural_gets_the_criteria_that_it_was_added_to(number, caplog):
     keys = {"evaluationOptions.network.filePath": f"neural-{number}.network"}
     as_released = tabiya.load_config("strong", keys | {"evaluationOptions.criteriaWeights.network": 1})
-    for config in (tabiya.load_config("neural", keys), tabiya.with_overrides(tabiya.load_config("neural"), keys)):
+    player = resolve_player(tabiya.load_config("neural", {"batch.players.a": keys}), "a")
+    for config in (
+        tabiya.load_config("neural", keys),
+        tabiya.with_overrides(tabiya.load_config("neural"), keys),
+        player,
+    ):
         assert config.evaluation_options == as_released.evaluation_options
     Engine(config)
     assert not caplog.text

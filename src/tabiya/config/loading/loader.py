@@ -132,7 +132,7 @@ def _load(name: str, overrides: list[Node], problems: Problems) -> Config:
     shipped = shipped_configs().values()
     is_inherited = named and Path(named[-1].place.source) in shipped and files[0] not in shipped
     preset_name = config.name if is_inherited and not any("name" in _top_keys(each) for each in overrides) else None
-    return config.noting_origin(Origin(files, tuple(base), tuple(overrides), preset_name))
+    return config.noting_origin(Origin(files, tuple(base), tuple(overrides), preset_name, config.origin.players))
 
 
 def _top_keys(layer: Node) -> set[str]:
@@ -149,14 +149,17 @@ def _changed(config: Config, layers: list[Node], problems: Problems) -> Config:
         merged = apply_layers(Node(config, place).opened(), layers, config.game, problems)
         changed = _validated(merged, config.game, problems)
     files, overrides = (*config.origin.files, *problems.files_read), (*config.origin.overrides, *layers)
-    return changed.noting_origin(replace(config.origin, files=files, overrides=overrides))
+    return changed.noting_origin(
+        replace(config.origin, files=files, overrides=overrides, players=changed.origin.players)
+    )
 
 
 def _build(layers: list[Node], problems: Problems) -> Config:
     game = _game_of(layers, problems)
-    merged = settle_players(apply_layers(Node({}, layers[0].place), layers, game, problems), game, problems)
+    merged = apply_layers(Node({}, layers[0].place), layers, game, problems)
+    merged, players = settle_players(merged, game, problems)
     check_sweep(merged, game, problems)
-    return _validated(merged, game, problems)
+    return _validated(merged, game, problems).noting_origin(Origin(players=players))
 
 
 def _validated(merged: Node, game: str, problems: Problems) -> Config:

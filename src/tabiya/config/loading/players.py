@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from tabiya.config.loading.layers import apply_layers
+from tabiya.config.loading.layers import apply_layers, apply_spelt_layer
 from tabiya.config.loading.merging import merge
 from tabiya.config.loading.nodes import KeyPath, Node, Place, Problems, node_from
 from tabiya.config.loading.shapes import Shape, keys_of
@@ -32,28 +32,34 @@ _USABLE_NAME = re.compile(r"[^\x00-\x1f\x7f-\x9f]{1,200}")
 def resolve_player(config: Config, name: str, entry: Mapping[str, Any] | None = None) -> Config:
     """The configuration of ``batch.players[name]``, or of a player that ``entry`` describes in the same way.
 
-    An outside program is its ``engine``, however the entry names it. No file is read.
+    An outside program is its ``engine``, however the entry names it. No configuration file is read.
     """
+    if entry is None and name in config.origin.players:
+        player: Config = config.origin.players[name]
+        return player.noting_origin(replace(config.origin, players={}))
     problems = Problems()
     place = Place("the configuration")
     written = node_from({"batch": {"players": {name: config.batch.players[name] if entry is None else entry}}}, place)
     spelt = Speller(config.game, problems).layer(written).child(*PLAYERS, name)
     enclosing = node_from(config.model_dump(mode="json", exclude={"batch", "tuning"}), place)
-    player = _resolve(enclosing, name, spelt or Node({}, place), config.game, problems)
+    resolved = _resolve(enclosing, name, spelt or Node({}, place), config.game, problems)
     problems.raise_any()
-    assert player is not None
-    return player.noting_origin(config.origin)
+    assert resolved is not None
+    return resolved.noting_origin(replace(config.origin, players={}))
 
 
-def settle_players(merged: Node, game: str, problems: Problems) -> Node:
-    """Check every player, and write the files that it extends into its entry, so that a stored batch needs none."""
-    players = merged.child(*PLAYERS)
-    if players is None or not isinstance(players.value, dict):
-        return merged
-    if len(players.value) > keys_of(BatchOptions)["players"].shape.lengths["max_length"]:
-        return merged  # The model refuses so many; checking each first would only be slow.
-    settled = {name: _settle(merged, name, entry, game, problems) for name, entry in players.value.items()}
-    return _with(merged, PLAYERS, replace(players, value=settled))
+def settle_players(merged: Node, game: str, problems: Problems) -> tuple[Node, dict[str, Config]]:
+    """The valid players, and the batch with the files that they extend written in, so that a stored one needs none."""
+    entries = merged.child(*PLAYERS)
+    if entries is None or not isinstance(entries.value, dict):
+        return merged, {}
+    if len(entries.value) > keys_of(BatchOptions)["players"].shape.lengths["max_length"]:
+        return merged, {}  # The model refuses so many; checking each first would only be slow.
+    settled, players = dict(entries.value), {}
+    for name, entry in entries.value.items():
+        if player := _checked(merged, name, entry, game, problems):
+            settled[name], players[name] = _self_contained(entry, player), player
+    return _with(merged, PLAYERS, replace(entries, value=settled)), players
 
 
 def check_sweep(merged: Node, game: str, problems: Problems) -> None:
@@ -77,15 +83,17 @@ def check_sweep(merged: Node, game: str, problems: Problems) -> None:
             validate(varied, model, game, problems, SWEEP, base)
 
 
-def _settle(enclosing: Node, name: str, entry: Node, game: str, problems: Problems) -> Node:
+def _checked(enclosing: Node, name: str, entry: Node, game: str, problems: Problems) -> Config | None:
     path = (*PLAYERS, name)
     if not _USABLE_NAME.fullmatch(name) or not name.strip():
         problems.add(entry.place, path, "a player's name is 1 to 200 characters on one line")
     player = _resolve(enclosing, name, entry, game, problems)
     if _program_keys(entry) or (player and player.engine):
         _refuse_all_but_limits(entry, path, game, problems)
-    if player is None:
-        return entry
+    return player
+
+
+def _self_contained(entry: Node, player: Config) -> Node:
     dump = node_from(player.model_dump(mode="json"), entry.place)
     own_limits = _LIMITS if any(entry.child(*limit) for limit in _LIMITS) else ()
     if _stands_alone(entry):
@@ -145,7 +153,7 @@ def _resolve(enclosing: Node, name: str, entry: Node, game: str, problems: Probl
             if node := enclosing.child(*shared):
                 base = _with(base, shared, node)
     own = _without(entry, (*_NOT_FOR_PLAYERS, ("extends",), *((key,) for key in keys_of(OutsideEngine))))
-    merged = _with(merge(base, own, Shape(section=model), problems), ("name",), Node(name.strip()[:200], entry.place))
+    merged = _with(apply_spelt_layer(base, own, game, problems), ("name",), Node(name.strip()[:200], entry.place))
     if keys := _program_keys(entry):
         # With a command, the entry is another program. Without one, it changes the file's.
         edited = None if "command" in keys else merged.child("engine")

@@ -1,6 +1,7 @@
 """The top of a configuration, for each game."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -36,6 +37,8 @@ class Origin:
     """The loader's layers above its file."""
     preset_name: str | None = field(default=None, compare=False)
     """Its ``name``, where a user's file has only inherited that from a shipped one."""
+    players: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
+    """The configuration of each of ``batch.players``, where the loader has validated them."""
 
 
 class Config(Section):
@@ -94,6 +97,10 @@ class Config(Section):
     def noting_origin(self, origin: Origin) -> Self:
         self._origin = origin
         return self
+
+    def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
+        """The players inherit from this configuration, so those of a changed copy must be resolved again."""
+        return super().model_copy(update=update, deep=deep).noting_origin(replace(self.origin, players={}))
 
     @property
     def program_name(self) -> str | None:
