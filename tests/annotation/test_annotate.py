@@ -155,7 +155,7 @@ def test_a_batchs_games_go_by_number_and_their_openings_are_not_judged(name, pre
 
 def test_an_outside_program_searches_the_position_after_the_move():
     script = "e2e4:20 e7e5:-20 g1f3:20 b8c6:-10 f3h4:900"
-    command = [sys.executable, str(ROOT / "tests" / "experiments" / "scripted_engine.py"), script, "-", "", "{}"]
+    command = [sys.executable, str(ROOT / "tests" / "players" / "scripted_engine.py"), script, "-", "", "{}"]
     config = tabiya.load_config("classic", {"engine": {"command": command}, "name": "Other"})
     result = annotated(QUEEN_LOST, config)
     found = result.games[0].verdicts[3]

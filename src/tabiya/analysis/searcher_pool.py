@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from tabiya.analysis.limit_flags import LimitFlags
 from tabiya.config.models.root import Config
-from tabiya.players.searchers import Searcher, close_searcher, introduce, open_searcher
+from tabiya.players.searchers import Searcher, introduce, open_searcher
 from tabiya.support.processors import processor_count
 
 MOST_WORKERS = 1024
@@ -35,7 +35,7 @@ class SearcherPool:
 
     def close(self) -> None:
         for searcher in self._all:
-            close_searcher(searcher)
+            searcher.close()
 
 
 def default_workers(config: Config, flags: LimitFlags) -> int:

@@ -41,21 +41,10 @@ class Attempt:
 
     def to_json(self) -> dict[str, object]:
         task, result, found = self.task, self.result, self.found
-        return (
-            {"id": task.name}
-            | json_of(task, "line", "fen", solved=found is not None)
-            | json_of(
-                result,
-                "move",
-                "centipawns",
-                "mate",
-                "depth",
-                "nodes",
-                "seconds",
-                points=task.points_for(result) if task.points else None,
-                found=found and json_of(found, "depth", "nodes", "seconds"),
-            )
-        )
+        position = {"id": task.name} | json_of(task, "line", "fen", solved=found is not None)
+        answer = json_of(result, "move", "centipawns", "mate", "depth", "nodes", "seconds")
+        points = task.points_for(result) if task.points else None
+        return position | answer | {"points": points, "found": found and json_of(found, "depth", "nodes", "seconds")}
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,6 @@ from tabiya.analysis.searcher_pool import SearcherPool
 from tabiya.annotation.causes import Causes
 from tabiya.annotation.verdicts import MARKS, Verdict, expected_result, preceded_by, rank
 from tabiya.config.models.root import Config
-from tabiya.engine.engine import Engine
 from tabiya.engine.limits import Limits
 from tabiya.engine.results import MATE_CENTIPAWNS, Line
 from tabiya.games import Board, Move, game_for
@@ -27,8 +26,8 @@ class Reviewer:
     @property
     def program_name(self) -> str | None:
         """What an outside program calls itself."""
-        searcher = self._pool.first
-        return None if isinstance(searcher, Engine) else searcher.identity.name or self._config.program_name
+        identity = self._pool.first.identity
+        return (identity.name or self._config.program_name) if identity else None
 
     def close(self) -> None:
         self._pool.close()
@@ -45,7 +44,7 @@ class Reviewer:
             if result.move == move:
                 return Verdict(best, best, is_forced=sum(1 for _ in board.legal_moves) == 1)
             # To the same depth, since scores from odd and even depths can differ by more than a mistake costs.
-            if isinstance(searcher, Engine):
+            if searcher.can_limit_root_moves:
                 alone = replace(limits, depth=max(result.depth, 1), root_moves=(move,))
                 played = next(iter(searcher.start(board, alone).finish(cancel).lines), None)
             else:
@@ -67,7 +66,7 @@ class Reviewer:
     def _continued(self, board: Board, line: Line) -> Line:
         """A search that is stopped just after it changes its mind has no line beyond its move."""
         with self._pool.borrowed() as searcher:
-            if len(line.pv) > 1 or not isinstance(searcher, Engine):
+            if len(line.pv) > 1 or searcher.own_engine is None:
                 return line
             searcher.new_game()
             longer = _line_by_reply(searcher, board, line.pv[0], self._flags.limits(searcher, board))
@@ -97,7 +96,7 @@ class Reviewer:
         """Many programs cannot be told to leave a move out, so Tabiya proposes for them, and they give the score."""
         if not moves:
             return None
-        if not isinstance(searcher, Engine):
+        if not searcher.can_limit_root_moves:
             return _line_by_reply(searcher, board, self._causes.propose(board, moves), limits)
         searcher.new_game()
         return next(iter(searcher.start(board, replace(limits, root_moves=tuple(moves))).finish().lines), None)

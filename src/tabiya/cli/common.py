@@ -5,7 +5,7 @@ import logging
 import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from time import monotonic
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -164,7 +164,7 @@ def watching(how_to_go_on: str | None = None) -> Iterator[Watcher]:
             due = now + min(now - began, _LONGEST_SILENCE)
 
     try:
-        with nullcontext() if bar.disable else bar:  # Older versions of Rich end even a disabled bar with a blank line.
+        with bar:
             yield watch
     except KeyboardInterrupt:
         if how_to_go_on:

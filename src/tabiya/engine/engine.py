@@ -50,6 +50,9 @@ class Engine:
     Books, taught moves, users' code and the network come from ``resources`` if given, or else from their files.
     """
 
+    identity = None
+    can_ponder = can_limit_root_moves = True
+
     def __init__(self, config: Config, resources: "Resources | None" = None) -> None:
         self.config, self.game, self._resources = config, game_for(config), resources
         options = config.search_options
@@ -63,6 +66,13 @@ class Engine:
             fill_frequencies(core.control, core.library.manifest["letters"], frequencies)
         self._running: RunningSearch | None = None
         self._has_searched = False
+
+    @property
+    def own_engine(self) -> "Engine":
+        return self
+
+    def close(self) -> None:
+        self._end_last_search()
 
     def new_core(self) -> Core:
         """One more kernel that evaluates as this engine does."""

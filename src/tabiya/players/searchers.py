@@ -1,18 +1,51 @@
 """Whoever searches single positions for a configuration: Tabiya's engine, or the program that ``engine`` names."""
 
 import logging
-from typing import TYPE_CHECKING, TypeAlias
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Protocol
 
 from tabiya.config.loading.players import resolve_player
 from tabiya.config.models.root import Config
 from tabiya.engine.engine import Engine
+from tabiya.engine.limits import Limits
+from tabiya.engine.results import SearchResult
+from tabiya.engine.thinking import Search
+from tabiya.games import Board, Game
 from tabiya.support.errors import InputError, argument
 
 if TYPE_CHECKING:
-    from tabiya.players.outside.searcher import OutsideSearcher
+    from tabiya.books.book import Book
+    from tabiya.players.identity import Identity
 
-Searcher: TypeAlias = "Engine | OutsideSearcher"
 _LOG = logging.getLogger(__name__)
+
+
+class Searcher(Protocol):
+    config: Config
+    game: Game
+    can_ponder: bool
+    can_limit_root_moves: bool
+
+    @property
+    def identity(self) -> "Identity | None":
+        """Which outside program it is; None for Tabiya's engine."""
+
+    @property
+    def own_engine(self) -> Engine | None:
+        """For what only Tabiya's engine can tell, such as its criteria and counters."""
+
+    @property
+    def book(self) -> "Book": ...
+    def configured_limits(self, board: Board) -> Limits: ...
+    def new_game(self) -> None: ...
+    def start(
+        self,
+        board: Board,
+        limits: Limits,
+        ponder: bool = False,
+        on_iteration: Callable[[SearchResult], None] | None = None,
+    ) -> Search: ...
+    def close(self) -> None: ...
 
 
 def open_searcher(config: Config) -> Searcher:
@@ -24,13 +57,12 @@ def open_searcher(config: Config) -> Searcher:
 
 
 def introduce(searcher: Searcher) -> None:
-    if not isinstance(searcher, Engine):
+    if searcher.identity:
         _LOG.info("The player is %s", searcher.identity)
 
 
 def close_searcher(searcher: Searcher) -> None:
-    if not isinstance(searcher, Engine):
-        searcher.close()
+    searcher.close()
 
 
 def choose_player(config: Config, name: str | None) -> Config:

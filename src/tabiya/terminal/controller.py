@@ -11,7 +11,6 @@ from tabiya.config.models.root import Config
 from tabiya.config.models.time_control import TimeMode
 from tabiya.config.models.ui import MoveNotation, Verbosity
 from tabiya.engine.clocks import Clock
-from tabiya.engine.engine import Engine
 from tabiya.engine.results import SearchResult
 from tabiya.games import Board, Move, Outcome, game_for
 from tabiya.games.starts import Starts
@@ -235,8 +234,8 @@ class Controller:
         self.tell(Kind.REPLY, f"Game over: {self.describe(outcome)}.")
         if self.record.humans and self.record.moves:
             self.tell(Kind.NEWS, ":annotate finds the mistakes, and better moves.")
-        if self.says(Verbosity.DEAFENING) and isinstance(self.thinker.engine, Engine):
-            self.tell(Kind.DOCUMENT, thoughts.criteria_statistics(self.config, self.thinker.engine, self.board))
+        if self.says(Verbosity.DEAFENING) and (engine := self.thinker.engine.own_engine):
+            self.tell(Kind.DOCUMENT, thoughts.criteria_statistics(self.config, engine, self.board))
         self.keep()
 
     def describe(self, outcome: Outcome) -> str:

@@ -12,7 +12,6 @@ from tabiya.config.loading.sources import preset_names
 from tabiya.config.models.paths import named_files
 from tabiya.config.models.root import Config
 from tabiya.config.models.search import LIMITS
-from tabiya.engine.engine import Engine
 from tabiya.experiments.consent import Consent, ask_for_consent, what_would_run
 from tabiya.players.identity import checksum
 from tabiya.players.searchers import Searcher
@@ -37,7 +36,7 @@ class Opponent(NamedTuple):
 
     @classmethod
     def of(cls, config: Config, engine: Searcher) -> Self:
-        if not isinstance(engine, Engine):
+        if engine.identity:
             return cls(dump_config(config), engine.identity.checksums)
         paths = named_files((config.evaluation_options, config.search_options))
         return cls(dump_config(config), [checksum(str(path)) for _, path in paths if os.path.isfile(path)])

@@ -11,7 +11,7 @@ from tabiya.config.loading.loader import with_overrides
 from tabiya.config.loading.writer import to_yaml
 from tabiya.config.models.root import Config
 from tabiya.config.models.ui import Verbosity
-from tabiya.engine.engine import Engine, load_kernel
+from tabiya.engine.engine import load_kernel
 from tabiya.games import Board
 from tabiya.sessions.played_game import PlayedGame
 from tabiya.sessions.store import SUFFIX
@@ -125,8 +125,8 @@ def _resume(controller: Controller, record: PlayedGame, before: list[Any]) -> No
 
 
 def _introduce(controller: Controller) -> None:
-    if not isinstance(engine := controller.thinker.engine, Engine):
-        controller.tell(Kind.NEWS, f"The engine is {engine.identity}")
+    if identity := controller.thinker.engine.identity:
+        controller.tell(Kind.NEWS, f"The engine is {identity}")
     if controller.says(Verbosity.DEAFENING):
         sizes = (
             f"# Book {path}: {path.stat().st_size:,} bytes\n"

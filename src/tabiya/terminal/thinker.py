@@ -5,10 +5,9 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from tabiya.books.book import Book, BookMove, Match
+from tabiya.books.book import BookMove, Match
 from tabiya.books.choice import draw
 from tabiya.config.models.root import Config
-from tabiya.engine.engine import Engine
 from tabiya.engine.limits import Limits
 from tabiya.engine.results import SearchResult
 from tabiya.engine.thinking import Thinking
@@ -66,7 +65,7 @@ class Thinker:
         self.stop()
         engine = open_searcher(config)
         # Read now, so that no clock is charged for it.
-        self.book = engine.book if isinstance(engine, Engine) else Book.from_config(config)
+        self.book = engine.book
         self.engine: Searcher = engine
 
     def new_game(self) -> None:
@@ -127,7 +126,7 @@ class Thinker:
 
     def ponder(self, board: Board, assumed: Move, limits: Limits) -> None:
         self.stop()
-        if not isinstance(self.engine, Engine):
+        if not self.engine.can_ponder:
             return
         thinking = Thinking(board.copy())
         thinking.board.push(assumed)

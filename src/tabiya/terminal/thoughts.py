@@ -52,8 +52,8 @@ def summarise(config: Config, engine: Searcher, thought: Thought) -> dict[str, s
     elif result.centipawns is not None:
         total = round(result.centipawns)
         lines["Score"] = f"{total / 100:+.2f} for {game.side_names[board.turn]}"
-        if isinstance(engine, Engine):
-            material = round(_material_part(engine, board, result.pv, result.centipawns))
+        if engine.own_engine:
+            material = round(_material_part(engine.own_engine, board, result.pv, result.centipawns))
             lines["Material"] = f"{material / 100:+.2f}, positional {(total - material) / 100:+.2f}"
     if thought.current_line:
         current = thought.current_line[: config.play.current_line_depth]
@@ -85,7 +85,7 @@ def explain(config: Config, engine: Searcher, board: Board, result: SearchResult
     branching = result.nodes ** (1 / max(1, result.depth))
     summary = [f"{label}: {text}" for label, text in summarise(config, engine, Thought(board, result)).items()]
     effort = f"Time: {result.seconds:.{digits}f} s, branching factor {branching:.{digits}f}"
-    criteria = line_by_criteria(engine, board, result.pv) if isinstance(engine, Engine) else []
+    criteria = line_by_criteria(engine.own_engine, board, result.pv) if engine.own_engine else []
     return "\n".join([*summary, effort, *criteria])
 
 

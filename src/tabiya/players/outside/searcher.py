@@ -1,4 +1,4 @@
-"""An outside program behind the methods by which `analyse`, `suite` and `play` search with Tabiya's own engine."""
+"""An outside program as a `Searcher`, for `analyse`, `suite`, `annotate` and `play`."""
 
 import math
 import threading
@@ -6,8 +6,10 @@ import weakref
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cached_property
 from time import perf_counter
 
+from tabiya.books.book import Book
 from tabiya.config.models.root import Config
 from tabiya.engine.clocks import Clock
 from tabiya.engine.limits import Limits
@@ -27,6 +29,9 @@ _SECONDS_TO_STOP = 5
 class OutsideSearcher:
     """The configuration's ``engine``. It runs until `close`, or until nothing refers to it."""
 
+    own_engine = None
+    can_ponder = can_limit_root_moves = False
+
     def __init__(self, config: Config) -> None:
         assert config.engine is not None
         self.config, self.game, self._program = config, game_for(config), config.engine
@@ -43,6 +48,10 @@ class OutsideSearcher:
         self._closer = weakref.finalize(self, self._client.process.close, politely=True)
         self._board: Board | None = self.game.board()
         """The game as far as the program knows it."""
+
+    @cached_property
+    def book(self) -> Book:
+        return Book.from_config(self.config)
 
     def close(self) -> None:
         self._closer()
