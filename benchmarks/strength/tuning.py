@@ -1,13 +1,13 @@
 """Measures `tabiya tune`: the Elo that it gains, whether that holds under other searches, and the cost of a large fit.
 
-classic  tune-classic, then the result against its start at 1,000 nodes, at 5,000, and at depth 4 without quiescence
+classic  tune-classic, which is the default tuning, then 2,000 games against its start at 5,000 nodes from --openings
 abyss    the same parameters of abyss, for one short round
 texel    tune-texel, then the order of its pieces, and the result against strong
 spsa     tune-spsa, and the margins that it recovers
 fit      all of strong's tables to labelled positions, reading included, at two sizes to show how it grows. Its peer is
          python-chess merely parsing the same FENs, with which a tuner written in Python would begin.
 
-The Elo figures repeat by seed on one machine. The matches here have openings of their own.
+The Elo figures repeat by seed on one machine. The matches here have openings of their own, and no adjudication.
 """
 
 import argparse
@@ -50,18 +50,14 @@ tuning:
   loop: {rounds: 1}
   texel: {games: 300}
 """
-CLASSIC_CHECKS = {
-    "at 1,000 nodes": ({}, 600),
-    "at 5,000 nodes": ({"nodes": 5000}, 240),
-    "at depth 4 without quiescence": ({"searchDepth": 4, "nodes": None, "quiescence": None}, 240),
-}
 GAINS = {
-    "classic": ("tune-classic", "classic", CLASSIC_CHECKS),
+    "classic": ("tune-classic", "classic", {"at 5,000 nodes": ({"nodes": 5000}, 2000)}),
     "abyss": ("tune-abyss.yaml", "abyss", {}),
     "texel": ("tune-texel", "strong", {"at 1,000 nodes": ({}, 600)}),
     "spsa": ("tune-spsa", "", {}),
 }
 """What is tuned, the rival, and each match's search and games."""
+OPENINGS = Path(__file__).parents[2] / "shared/data/openings/8moves_v3.pgn.zip"
 QUICK = ["--set=tuning.loop.games=20", "--set=tuning.spsa.iterations=2", "--set=tuning.confirm.games=2"]
 
 
@@ -120,15 +116,18 @@ def measure_fit(folder: Path, positions: int, distinct: int) -> None:
     print(f"four times the positions cost {costs[1] / costs[0]:.2f} times the CPU")
 
 
-def play(session: Path, rival: Config, tuned: Config, search: dict, games: int, workers: int) -> tuple[int, ...]:
+def play(
+    session: Path, rival: Config, tuned: Config, search: dict, games: int, arguments: argparse.Namespace
+) -> tuple[int, ...]:
     """The pentanomial counts of the tuned evaluation against the rival's, both with the recipe's search."""
     players = {
         name: {"evaluationOptions": dump_config(config)["evaluationOptions"]}
         for name, config in (("tuned", tuned), ("rival", rival))
     }
-    batch = {"batch.games": games, "batch.players": players, "batch.adjudication": {"resign": True, "draw": True}}
+    batch = {"batch.games": games, "batch.players": players, "batch.adjudication": {"resign": None, "draw": None}}
+    batch |= {"batch.openings.file": str(arguments.openings)} if arguments.openings else {}
     config = with_overrides(tuned, {"searchOptions": search, **batch})
-    return tabiya.run(config, session, workers=workers, fresh=True).pairings[0].pairs
+    return tabiya.run(config, session, workers=arguments.workers, fresh=True).pairings[0].pairs
 
 
 def measure_gain(folder: Path, part: str, arguments: argparse.Namespace) -> None:
@@ -140,7 +139,11 @@ def measure_gain(folder: Path, part: str, arguments: argparse.Namespace) -> None
         options += [f"--set={each}" for each in arguments.set]
         options += QUICK if arguments.quick else []
         found, seconds, processor, megabytes = tune(folder, source, *options, name=name)
-        print(f"{part}, seed {seed}: {seconds:.0f} s, {processor:.0f} s of CPU, {megabytes:,.0f} MB.", found["verdict"])
+        print(
+            f"{part}, seed {seed}: {seconds:.0f} s, {processor:.0f} s of CPU, {megabytes:,.0f} MB.",
+            found["verdict"],
+            flush=True,
+        )
         if found["worths"]:
             print("  " + ", ".join(f"{each['piece']} {each['after']:.0f}" for each in found["worths"]))
             print(f"  {' '.join(found['oddities']) or 'The pieces are in a sane order.'}")
@@ -151,8 +154,11 @@ def measure_gain(folder: Path, part: str, arguments: argparse.Namespace) -> None
         values = load_config(folder / f"{name}.yaml").evaluation_options
         tuned = recipe.model_copy(update={"evaluation_options": values})
         for number, (label, (search, games)) in enumerate(checks.items()):
-            session, games = folder / f"{name}-check-{number}.tabiya", 2 if arguments.quick else games
-            pairs = play(session, load_config(rival), tuned, search, games, arguments.workers)
+            session, games = (
+                folder / f"{name}-check-{number}.tabiya",
+                2 if arguments.quick else arguments.games or games,
+            )
+            pairs = play(session, load_config(rival), tuned, search, games, arguments)
             totals[label] = list(map(add, totals[label], pairs))
             print(f"  against {rival} {label}, {games} games: {estimate(pairs).describe()}", flush=True)
     for label, pairs in totals.items():
@@ -165,6 +171,11 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3])
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="as for tabiya tune")
     parser.add_argument("--workers", type=int, default=2)
+    parser.add_argument("--games", type=int, help="in each match after a tuning")
+    usual = OPENINGS if OPENINGS.exists() else None
+    parser.add_argument(
+        "--openings", type=Path, default=usual, help="a book for those matches; without one, random plies"
+    )
     parser.add_argument("--keep", type=Path, help="a folder in which to leave the sessions")
     parser.add_argument("--positions", type=int, default=1_000_000)
     parser.add_argument("--distinct", type=int, default=100_000, help="how many of them to make by playing")
@@ -172,6 +183,7 @@ def main() -> None:
     arguments = parser.parse_args()
     if arguments.quick:
         arguments.seeds, arguments.positions = arguments.seeds[:1], 4000
+    print(f"The matches begin from {arguments.openings.name if arguments.openings else 'random plies'}.")
     load_kernel("chess")
     with tempfile.TemporaryDirectory() as name:
         folder = arguments.keep or Path(name)

@@ -1,21 +1,16 @@
-# Tunes the classic preset's own values, tables and weights by the closed loop, with no criterion added.
+# Tunes the classic preset's own values, tables and mobility, with every setting of the tuner at its default.
 #   tabiya tune tune-classic --output tuned.yaml
 #   tabiya report tune-classic.tabiya --output tuning.html
 extends: classic
 name: tune-classic
 randomSeed: 1
-maximumPlies: 300
 
 searchOptions:
   nodes: 1000
   quiescence: true
-  transpositions: {megabytes: 1}
-
-batch:
-  adjudication: {resign: true, draw: true}
 
 tuning:
-  parameters: [evaluationOptions.rankValues, evaluationOptions.pieceSquareTables, evaluationOptions.criteriaWeights]
-  newCriteria: false
-  loop: {games: 16000}
-  texel: {fullTables: true}  # The wings and the phases may come to differ.
+  parameters:
+    - evaluationOptions.rankValues
+    - evaluationOptions.pieceSquareTables
+    - evaluationOptions.criteriaWeights.mobility

@@ -21,7 +21,7 @@ tuning:
   method: texel
   parameters: [evaluationOptions.rankValues]
   texel:
-    teacher: false  # It is a copy of strong, and would give the answer away.
+    teacher: false  # It would give the answer away.
     games: 250
     scoreWeight: 0  # The search's scores are as wrong as the values, so learn from results alone.
     scale: 200      # Nor can such values say what a centipawn is worth.

@@ -7,6 +7,7 @@ import pytest
 
 import tabiya
 from tabiya.config.loading.loader import load_config, with_overrides
+from tabiya.engine.engine import Engine
 from tabiya.engine.leaves import LeafScorer
 from tabiya.games import get_game
 from tabiya.sessions.store import Session
@@ -58,11 +59,26 @@ def test_comparison_learns_differences_and_ignores_what_rival_lines_share():
     assert fit.record.loss_after < fit.record.loss_before
 
 
+def test_comparison_keeps_the_students_centipawn_whatever_the_teachers_is():
+    space = Space(classic(RANKS))
+    leaves = positions_of(space, 1.5 * np.array(scores(space.start, random_fens())), 6)
+    worths = Comparison(space, leaves).fit(space.origin, 1, lambda _: None).record.worths
+    assert [each.after for each in worths] == pytest.approx([each.before for each in worths], rel=0.02)
+
+
+def test_comparison_finds_a_worth_in_which_rival_lines_never_differ():
+    space = Space(classic(f"{RANKS}.queen", texel={"scale": 300}))
+    leaves = positions_of(space, scores(with_overrides(space.start, {f"{RANKS}.queen": 0.8}), random_fens()), 1)
+    worths = Comparison(space, leaves).fit(space.origin, 1, lambda _: None).record.worths
+    gains = [each.after - each.before for each in worths if each.piece == "queen"]
+    assert np.mean(gains) == pytest.approx(-200, abs=20)
+
+
 def test_leaves_are_the_close_lines_and_a_teacher_with_more_nodes_sees_more():
     game, config = get_game("chess"), classic(RANKS)
     codes = [game.encode_move(game.move_from_uci(move)) for move in ("e2e4", "e7e5", "d1h5", "b8c6", "h5f7", "e8f7")]
     shallow, deep = (
-        LeafScorer(config, config, nodes).along(game.start_fen, codes, [False, True, *[False] * 3, True])
+        LeafScorer(config, Engine(config), nodes).along(game.start_fen, codes, [False, True, *[False] * 3, True])
         for nodes in (1, 2000)
     )
     assert list(deep.plies) == [1] * 5  # Taking the queen is no choice.
@@ -74,7 +90,7 @@ def test_leaves_are_the_close_lines_and_a_teacher_with_more_nodes_sees_more():
 
 def test_search_by_play_climbs_through_the_noise_of_games(tmp_path):
     space, rng = Space(classic(RANKS)), np.random.default_rng(1)
-    directions, variances = find_directions(space, positions_of(space, [0.0] * 1500, 40), space.origin, [])
+    directions, variances = find_directions(space, positions_of(space, [0.0] * 1500, 40), space.origin, [], False)
     directions, variances = directions[:3], variances[:3]
     best = np.sqrt(variances) * (1, -1, 1) * 0.8
 
@@ -110,7 +126,7 @@ def test_a_loop_tries_each_source_and_resumes_to_the_same_end(game, tmp_path):
     assert sum(step.games for step in whole.steps) <= 36
     assert whole.worths[0].piece == "pawn" and whole.rounds[0].worths[0].error > 0
     if game == "chess":
-        assert list(dict.fromkeys(sources)) == ["comparison", "fit to results", "search by play"]
+        assert list(dict.fromkeys(sources)) == ["comparison", "search by play", "fit to results"]
         last = f"Playing probes-{1 + sources.index('search by play')}"
         for watcher in (stop_at("Comparing lines", 2), stop_at("Reading positions"), stop_at(last, 1)):
             with pytest.raises(KeyboardInterrupt):

@@ -18,6 +18,7 @@ from tabiya.annotation.result import Annotations, Entry, encoded
 from tabiya.annotation.sources import Contents, SkippedGame, SourceGame, game_of, read_source
 from tabiya.annotation.verdicts import PlayerTotals
 from tabiya.config.loading.loader import load_config
+from tabiya.config.loading.sources import STRONGEST_PRESETS
 from tabiya.config.models.root import Config
 from tabiya.config.models.ui import MoveNotation
 from tabiya.exports.game_formats import notation_named
@@ -27,7 +28,6 @@ from tabiya.players.searchers import choose_player
 from tabiya.support.errors import InputError, argument, check_range
 from tabiya.support.progress import Progress, Watcher, ignore, shows_progress
 
-STRONGEST_PRESETS = {"chess": "neural", "xiangqi": "xiangqi-neural"}
 MOST_GAMES = {"pgn": None, "html": 500}
 
 _LOG = logging.getLogger(__name__)

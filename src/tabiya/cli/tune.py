@@ -85,6 +85,8 @@ def _lines(result: "TuningResult") -> Iterator[str]:
         yield f"Fitted to {last.describe()}"
         if last.loss_after >= last.loss_before:
             yield "The fit predicts the held-out games no better than the starting values do; it needs more data."
+    if result.teacher:
+        yield f"The teacher was {result.teacher}."
     if result.steps:
         accepted, games = sum(bool(each.accepted) for each in result.steps), sum(each.games for each in result.steps)
         yield f"Games accepted {accepted} of the {len(result.steps)} steps proposed, and {games:,} were played."

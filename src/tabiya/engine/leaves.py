@@ -16,8 +16,8 @@ from tabiya.kernel.model import FULL_SCALE, PHASES
 from tabiya.support.errors import InputError
 
 _LINES, _DEPTH, _MOST_NODES = 5, 2, 100_000
-_FURTHEST_BEHIND, _LARGEST_LEAD = 100, 450
-"""In centipawns. A line far behind the best is no real choice, and with a large lead any choice will do."""
+_FURTHEST_BEHIND, _LARGEST_LEAD = 100, 1000
+"""In centipawns. A line far behind the best is no real choice, and with a huge lead any choice will do."""
 _PLAIN_SEARCH = SearchOptions(quiescence=Quiescence(), capture_move_sort_algorithm=CaptureSort.MVVLVA, ply_killers=True)
 """Without a table or pruning, each line ends in the very position whose evaluation is its score."""
 
@@ -35,9 +35,9 @@ class Leaves(NamedTuple):
 
 
 class LeafScorer:
-    def __init__(self, student: Config, teacher: Config, teacher_nodes: int) -> None:
+    def __init__(self, student: Config, teacher: Engine, teacher_nodes: int) -> None:
         self._student = Engine(student.model_copy(update={"search_options": _PLAIN_SEARCH}))
-        self._teacher, self._teacher_nodes = Engine(teacher), teacher_nodes
+        self._teacher, self._teacher_nodes = teacher, teacher_nodes
 
     def along(self, fen: str, codes: Sequence[int], wanted: Sequence[bool]) -> Leaves:
         """For the position before each wanted move of a legal game. The result depends on this game alone."""

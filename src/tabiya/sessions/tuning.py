@@ -19,6 +19,7 @@ _ROUNDS = "tuning/round/"
 _ITERATIONS = "tuning/iteration/"
 _STEPS = "tuning/step/"
 _PROBES = "tuning/probes/"
+_TEACHER = "tuning/teacher"
 NEVER_SEEN = "it never matters in the data"
 
 
@@ -97,6 +98,13 @@ class StoredCandidate(NamedTuple):
     """Its ``evaluationOptions``."""
     files: str
     """The digest of the files that it alone has."""
+
+
+class StoredTeacher(NamedTuple):
+    name: str
+    config: dict[str, Any]
+    files: str
+    """The digest of the bundle that holds its network."""
 
 
 class Trial(NamedTuple):
@@ -180,6 +188,16 @@ def read_steps(session: Session) -> list[Step]:
 
     with session.decoding():
         return list(map(decode, session.records(_STEPS).values()))
+
+
+def put_teacher(session: Session, teacher: StoredTeacher) -> None:
+    session.put(_TEACHER, teacher)
+    session.commit()
+
+
+def read_teacher(session: Session) -> StoredTeacher | None:
+    with session.decoding():
+        return None if (record := session.get(_TEACHER)) is None else StoredTeacher(*record)
 
 
 def add_round(session: Session, number: int, fitted: Round) -> None:

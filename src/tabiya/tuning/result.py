@@ -39,6 +39,8 @@ class TuningResult:
     chosen: Sequence[str] = ()
     """The key paths that ``tuning.parameters`` named."""
     worths: Sequence[Worth] = ()
+    teacher: str | None = None
+    """The name of the player that taught it, if any did."""
     ending: str = ""
     """Why it stopped, or whether it has settled."""
     files: Bundle = NO_FILES
@@ -116,6 +118,7 @@ class TuningResult:
             "rounds": rounds,
             "steps": [step.to_json() for step in self.steps],
             "worths": [each._asdict() for each in self.worths],
+            "teacher": self.teacher,
             "oddities": self.oddities,
             "ending": self.ending,
             "changes": {path: {"before": before, "after": after} for path, (before, after) in self.changes.items()},

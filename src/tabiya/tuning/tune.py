@@ -12,7 +12,7 @@ from typing import Any
 from tabiya.config.loading.loader import dump_config, with_overrides
 from tabiya.config.models.batch import BatchOptions
 from tabiya.config.models.root import Config
-from tabiya.config.models.tuning import LoopOptions, TuningMethod
+from tabiya.config.models.tuning import TuningMethod
 from tabiya.engine.engine import engine_version
 from tabiya.engine.resources import NETWORK_BLOB
 from tabiya.experiments.changes import refuse_changes
@@ -38,7 +38,7 @@ from tabiya.tuning.result_files import ResultFiles
 from tabiya.tuning.selection import announce_new_criteria
 from tabiya.tuning.spsa.programs import with_options_spelt_out
 from tabiya.tuning.texel.pictures import changed_tables
-from tabiya.tuning.texel.tables import with_full_tables
+from tabiya.tuning.texel.tables import with_tables_to_tune
 from tabiya.tuning.verdicts import is_ahead
 
 _MAY_CHANGE = (
@@ -61,6 +61,7 @@ _FORMER_NEURAL_DEFAULTS = {
     "scoreWeight": 1,
 }
 """These follow the data now. Where one is absent, a session that began with its former default keeps that."""
+_FORMER_TEACHER = {"nodes": 300}
 _CONFIRMATION_LOOKS, _PLAIN_RESULT = (300, 600, 1200, 2400), 3.3
 """Stopping early only beyond 3.3 standard errors (Haybittle and Peto's rule) leaves the final test's level at 5%."""
 _LOG = logging.getLogger(__name__)
@@ -94,10 +95,8 @@ def tune(
     sources = {
         f"data file {place} ({each.name})": fingerprint(each) for place, each in enumerate(config.tuning.data, 1)
     }
-    config = with_options_spelt_out(config)
-    network = written.network_path
-    if config.tuning.method is TuningMethod.TEXEL and config.tuning.texel.full_tables:
-        config = with_full_tables(config)
+    given, network = with_options_spelt_out(config), written.network_path
+    config = with_tables_to_tune(given)
     method = _method_for(config, network)
     if fresh or not holds_data(path):
         refuse_inert_parameters(config)
@@ -107,7 +106,7 @@ def tune(
 
     with ExitStack() as stack:
         store = stack.enter_context(Session.write(path, "tune", fresh=fresh))
-        if (as_begun := _with_stored_defaults(store, config)) != config:
+        if (as_begun := with_tables_to_tune(_with_stored_defaults(store, given))) != config:
             config, method = as_begun, _method_for(as_begun, network)
         if files.openings.blobs and _is_of_first_release(store.get(stored.START)):
             openings = store.put_files(as_format_1(config, files.openings).blobs)
@@ -147,8 +146,7 @@ def _method_for(config: Config, network: Path) -> Method:
     from tabiya.tuning.texel.proposals import TexelLoop
     from tabiya.tuning.texel.rounds import FixedRounds
 
-    is_fit_alone = options.data and options.confirm is None and options.loop == LoopOptions()
-    return FixedRounds(config) if options.texel.rounds or is_fit_alone else TexelLoop(config)
+    return FixedRounds(config) if options.has_fixed_rounds else TexelLoop(config)
 
 
 def _store_result(store: Session, result: TuningResult, confirmation: str | None) -> None:
@@ -184,11 +182,22 @@ def _with_stored_defaults(store: Session, config: Config) -> Config:
         for key, former in _FORMER_NEURAL_DEFAULTS.items():
             if now["neural"][key] is None and then.get("neural", {}).get(key) == former:
                 kept[f"tuning.neural.{key}"] = former
+        kept |= _former_texel_defaults(now["texel"], then["texel"])
         for path in _ONCE_CONSTANT if _is_of_first_release(began) else ():
             section, key = path.split(".")
             if now[section] and now[section][key] is None and then[section]:
                 kept[f"tuning.{path}"] = then[section][key]
         return with_overrides(config, kept)
+
+
+def _former_texel_defaults(now: dict[str, Any], then: dict[str, Any]) -> dict[str, Any]:
+    """Where these keys are absent, a session that began with what were then their defaults keeps those."""
+    kept: dict[str, Any] = {}
+    if now["fullTables"] is None and then.get("fullTables") is False:
+        kept["tuning.texel.fullTables"] = False
+    if now["teacher"] == {"nodes": None} and then.get("teacher") == _FORMER_TEACHER:
+        kept["tuning.texel.teacher"] = _FORMER_TEACHER
+    return kept
 
 
 def _is_of_first_release(began: Any) -> bool:

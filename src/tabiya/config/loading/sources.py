@@ -14,6 +14,7 @@ from tabiya.support.errors import InputError
 from tabiya.support.files import shipped_folder
 
 MAXIMUM_EXTENDS = 20
+STRONGEST_PRESETS = {"chess": "neural", "xiangqi": "xiangqi-neural"}
 
 
 @cache

@@ -30,7 +30,9 @@ class LabelOptions(Section):
 
 
 class TeacherOptions(Section):
-    nodes: int = Field(300, ge=1, le=100_000, description="Positions that the teacher searches to score each line.")
+    nodes: int | None = Field(
+        None, ge=1, le=100_000, description="Positions that the teacher searches to score each line. If absent, 30."
+    )
 
 
 class TexelOptions(Section):
@@ -39,7 +41,7 @@ class TexelOptions(Section):
         ge=2,
         le=10_000_000,
         description="Self-play games in each round. If absent, an eighth of the loop's usual budget, or of a smaller "
-        "one; with `rounds`, 1000, but none in the first round when `data` is given.",
+        "one, and twice that for the teacher; with `rounds`, 1000, but none in the first round when `data` is given.",
     )
     rounds: int | None = Field(
         None,
@@ -50,13 +52,13 @@ class TexelOptions(Section):
     )
     teacher: Switch[TeacherOptions] = Field(
         default_factory=TeacherOptions,
-        description="Begin the loop with comparison training, in which a fixed copy of the game's best hand-written "
-        "preset scores the lines that the engine chooses among. Off, the engine learns from its own games alone.",
+        description="Begin the loop with comparison training, in which the game's strongest preset "
+        "scores the lines that the engine chooses among. Off, the engine learns from its own games alone.",
     )
-    full_tables: bool = Field(
-        False,
+    full_tables: bool | None = Field(
+        None,
         description="First write each chosen piece-square table out for all files and for both phases. That changes "
-        "no score, and lets the wings and the phases come to differ.",
+        "no score, and lets the wings and the phases come to differ. If absent, only where the teacher takes part.",
     )
     score_horizon: float | None = Field(
         None,
@@ -210,3 +212,8 @@ class TuningOptions(Section):
     texel: TexelOptions = Field(default_factory=TexelOptions, description="Settings of Texel's method.")
     spsa: SpsaOptions = Field(default_factory=SpsaOptions, description="Settings of SPSA.")
     neural: NeuralOptions = Field(default_factory=NeuralOptions, description="Settings of a network's training.")
+
+    @property
+    def has_fixed_rounds(self) -> bool:
+        """Whether Texel's method takes each fit whole, without the closed loop."""
+        return bool(self.texel.rounds or (self.data and self.confirm is None and self.loop == LoopOptions()))

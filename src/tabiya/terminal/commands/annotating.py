@@ -5,10 +5,11 @@ import textwrap
 from dataclasses import replace
 from threading import Event
 
-from tabiya.annotation.annotate import STRONGEST_PRESETS, AnnotationTask, format_for
+from tabiya.annotation.annotate import AnnotationTask, format_for
 from tabiya.annotation.result import Annotations
 from tabiya.annotation.sources import SourceGame
 from tabiya.config.loading.loader import load_config
+from tabiya.config.loading.sources import STRONGEST_PRESETS
 from tabiya.config.models.ui import MoveNotation
 from tabiya.formats.numbering import numbered_line
 from tabiya.formats.pgn import parse_games

@@ -6,7 +6,8 @@ import numpy as np
 from scipy import linalg
 
 from tabiya.tuning.selection import is_under
-from tabiya.tuning.texel.positions import Floats
+from tabiya.tuning.texel.model import MATERIAL_WEIGHT
+from tabiya.tuning.texel.positions import Floats, Mask
 from tabiya.tuning.texel.space import Determined, Space
 from tabiya.tuning.texel.tables import PHASES, PIECE_SQUARE_TABLES, RANK_VALUES, in_end_game, split_cell
 
@@ -52,6 +53,23 @@ def plausible_covariance(space: Space, determined: Determined) -> Floats:
             block = phases * np.outer(spread, spread) * (_nearness(cells, _LIST_WIDTH) + _same(cells)) / 2
         covariance[np.ix_(members, members)] = block
     return covariance
+
+
+def emphases(space: Space, free: Mask, change: Floats) -> list[Floats]:
+    """Over the free unknowns, for each kind of knowledge in each phase: the step that would make it count double."""
+    unknowns = [space.unknowns[index] for index in np.flatnonzero(free)]
+    values = np.array([unknown.keys[0].value for unknown in unknowns]) + change[free]
+    tables: dict[str, list[int]] = defaultdict(list)
+    for index, unknown in enumerate(unknowns):
+        tables[split_cell(unknown.path)[0]].append(index)
+    steps: dict[tuple[str, bool, str], Floats] = defaultdict(lambda: np.zeros(len(unknowns)))
+    for table, cells in tables.items():
+        criterion = table if unknowns[cells[0]].is_weight else space.model.weight_of(unknowns[cells[0]].path)
+        if criterion != MATERIAL_WEIGHT:  # The rest count more or less beside it.
+            is_board, piece = is_under(table, PIECE_SQUARE_TABLES), table.rpartition(".")[2]
+            kind = criterion, PHASES[1] in table.split("."), piece if is_board and piece in _ENDING_PIECES else ""
+            steps[kind][cells] = values[cells] - is_board * np.median(values[cells])
+    return list(steps.values())
 
 
 def inverse(matrix: Floats) -> Floats:

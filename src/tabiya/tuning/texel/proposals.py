@@ -1,6 +1,7 @@
 """The closed loop for hand-written evaluations.
 
-The sources of steps take turns. One that gains clearly goes again at once, and a fit that is rejected drops out.
+The sources of steps take turns, and a fit that is rejected drops out. One that learns from games' results goes again at
+once if it gains clearly.
 """
 
 from collections.abc import Sequence
@@ -13,7 +14,7 @@ from threadpoolctl import threadpool_limits
 from tabiya.config.loading.loader import config_from_data
 from tabiya.config.models.root import Config
 from tabiya.sessions import tuning as stored
-from tabiya.sessions.batch import StoredBatch
+from tabiya.sessions.batch import StoredBatch, batch_names
 from tabiya.sessions.tuning import Step, Worth
 from tabiya.support.processors import processor_count
 from tabiya.tuning.loop import ClosedLoop, Proposal, Situation, usual_budget
@@ -24,11 +25,17 @@ from tabiya.tuning.texel.directions import find_directions, search_by_play
 from tabiya.tuning.texel.fitting import Fit, Texel
 from tabiya.tuning.texel.positions import Floats, Positions
 from tabiya.tuning.texel.reader import played_games
+from tabiya.tuning.texel.teacher import Teacher
 from tabiya.tuning.texel.worth import Worths
 from tabiya.tuning.verdicts import standard_score
 
 DATA, COMPARISON, FIT, PLAY = "fit to the data", "comparison", "fit to results", "search by play"
-_SELF_PLAY_SHARE, _PLAY_SHARE = 1 / 8, 1 / 3
+_SHARES = {COMPARISON: 1 / 4, FIT: 1 / 8, PLAY: 1 / 3}
+"""Of the budget, for a round of each source."""
+_PLAY_SHARE_WITH_TEACHER = 0.6
+"""A fit to results adds little to what a teacher has taught, so search by play takes its place."""
+_PASS_ENDS = (1 / 8, 1 / 2, 1)
+"""A comparison fits at these shares of its games, and each fit plays the next games, which then show its own faults."""
 _ROUNDS_OF_GIVEN_GAMES = 12
 _RECENT_BATCHES = 3
 _FEWEST_GAMES = 2
@@ -42,15 +49,16 @@ class TexelLoop(ClosedLoop):
         super().__init__(start, _ROUNDS_OF_GIVEN_GAMES * options.games if options.games else usual_budget(start))
         self._texel = Texel(start, is_in_loop=True)
         self._space = self._texel.space
-        self._games = options.games or max(_FEWEST_GAMES, int(self.pace * _SELF_PLAY_SHARE))
-        self._sources = [DATA] * bool(start.tuning.data) + [COMPARISON] * bool(options.teacher) + [FIT, PLAY]
-        self._leaves: dict[str, Positions] = {}
-        """By batch. A resumed tuning finds them again, since they are too large to store."""
+        shares = _SHARES | ({PLAY: _PLAY_SHARE_WITH_TEACHER} if options.teacher else {})
+        self._games = {source: max(_FEWEST_GAMES, int(self.pace * share)) for source, share in shares.items()}
+        if options.games:
+            self._games |= dict.fromkeys((COMPARISON, FIT), options.games)
+        self._sources = [DATA] * bool(start.tuning.data) + ([COMPARISON, PLAY, FIT] if options.teacher else [FIT, PLAY])
 
     def propose(self, situation: Situation, matches: Matches) -> Proposal | None:
         source, current = self._next_source(situation.steps), self._change_of(situation.steps, matches)
-        games = min(situation.games_left, int(self.pace * _PLAY_SHARE) if source == PLAY else self._games)
-        if source != DATA and games < max(_FEWEST_GAMES, self._games / 2 * bool(situation.steps)):
+        games = min(situation.games_left, self._games.get(source, 0))
+        if source != DATA and games < max(_FEWEST_GAMES, self._games[FIT] / 2 * bool(situation.steps)):
             return None
         # With one thread the sums do not depend on the number of processors, and a busy machine is quicker.
         with threadpool_limits(1):
@@ -70,10 +78,10 @@ class TexelLoop(ClosedLoop):
         champion = situation.champion.config
         if source == DATA:
             return self._texel.fit(champion, (), matches.seed, matches.watcher, current), 0
+        if source == COMPARISON:
+            return self._compare(situation, current, games, matches)
         batch = matches.self_play(f"round-{situation.number}", champion, games)
         recent = [*self._batches(situation.steps, matches), batch][-_RECENT_BATCHES:]
-        if source == COMPARISON:
-            return self._compare(recent, current, matches), batch.games_per_pairing
         fit = self._texel.fit(champion, recent, matches.seed, matches.watcher, current, use_data=False)
         return fit, batch.games_per_pairing
 
@@ -82,7 +90,7 @@ class TexelLoop(ClosedLoop):
             return self._sources[0]
         last, latest = steps[-1], {step.source: step for step in steps}
         is_clear = last.accepted and standard_score(last.trials[-1].pairs) >= _CLEAR_GAIN
-        if is_clear and last.source != DATA:
+        if is_clear and last.source in (FIT, PLAY):
             return last.source
         place = self._sources.index(last.source) + 1
         return next(
@@ -102,20 +110,36 @@ class TexelLoop(ClosedLoop):
         numbers = (number for number, step in enumerate(steps, 1) if step.source in (COMPARISON, FIT))
         return [StoredBatch(matches.session, f"round-{number}") for number in numbers]
 
-    def _compare(self, batches: Sequence[StoredBatch], current: Floats, matches: Matches) -> Fit | None:
-        """None where the games held too few choices."""
-        known = self._leaves
-        self._leaves = {each.name: known.get(each.name) or self._leaves_of(each, matches) for each in batches}
-        leaves, games = Positions.join(list(self._leaves.values())), sum(each.games_per_pairing for each in batches)
-        return Comparison(self._space, leaves).fit(current, games, matches.watcher) if leaves.games > 1 else None
+    def _teacher(self, steps: Sequence[Step], matches: Matches) -> Teacher:
+        return Teacher.of(matches.session, self.start, _has_compared(steps))
 
-    def _leaves_of(self, batch: StoredBatch, matches: Matches) -> Positions:
+    def _compare(self, situation: Situation, current: Floats, games: int, matches: Matches) -> tuple[Fit | None, int]:
+        """It also learns from the comparison before. There is no fit where the games held too few choices."""
+        teacher, stored_names = self._teacher(situation.steps, matches), batch_names(matches.session)
+        earlier = [number for number, step in enumerate(situation.steps, 1) if step.source == COMPARISON][-1:]
+        names = [name for number in earlier for name in _pass_names(number) if name in stored_names]
+        batches = [StoredBatch(matches.session, name) for name in names]
+        parts = [self._leaves_of(batch, teacher, matches) for batch in batches]
+        student, fit, played = situation.champion.config, None, 0
+        for name, end in zip(_pass_names(situation.number), _PASS_ENDS, strict=True):
+            if (wanted := int(games * end) - played) < _FEWEST_GAMES and end < 1:
+                continue
+            batches.append(matches.self_play(name, student, max(wanted, _FEWEST_GAMES)))
+            played += batches[-1].games_per_pairing
+            parts.append(self._leaves_of(batches[-1], teacher, matches))
+            if (leaves := Positions.join(parts)).games > 1:
+                seen = sum(batch.games_per_pairing for batch in batches)
+                fit = Comparison(self._space, leaves).fit(current, seen, matches.watcher)
+                student, current = self._space.config_at(fit.change)[0], fit.change
+        return fit, played
+
+    def _leaves_of(self, batch: StoredBatch, teacher: Teacher, matches: Matches) -> Positions:
+        """They are too large to store, so a resumed comparison finds them again."""
         with matches.session.decoding():
             games, evaluation = list(played_games(batch)), config_from_data(batch.config_data).evaluation_options
         student = self._space.model.counting(self.start.model_copy(update={"evaluation_options": evaluation}))
-        teacher, threads = self.start.tuning.texel.teacher, matches.workers or processor_count()
-        assert teacher is not None
-        return compare_lines(student, games, teacher.nodes, matches.seed_of(batch.name), threads, matches.watcher)
+        threads = matches.workers or processor_count()
+        return compare_lines(student, teacher, games, matches.seed_of(batch.name), threads, matches.watcher)
 
     def _search(self, situation: Situation, current: Floats, games: int, matches: Matches) -> Proposal:
         steps, champion = situation.steps, situation.champion.config
@@ -126,7 +150,8 @@ class TexelLoop(ClosedLoop):
             ]
             hunches = [np.array(change, float) - current for change in fitted[-2:]]
             errors = [Worth(*each).error for each in (_champions_notes(steps) or _last_notes(steps))["worths"]]
-        directions = find_directions(self._space, positions, current, hunches)
+        is_taught = any(step.source == COMPARISON and step.accepted for step in steps)
+        directions = find_directions(self._space, positions, current, hunches, is_taught)
         change, games = search_by_play(self._space, current, *directions, games, f"probes-{situation.number}", matches)
         return self._proposal(PLAY, games, {"the step": change}, Worths(self._space, positions), errors)
 
@@ -143,7 +168,8 @@ class TexelLoop(ClosedLoop):
 
     def describe(self, result: TuningResult, matches: Matches) -> TuningResult:
         rounds = stored.read_rounds(matches.session)
-        result = replace(result, rounds=rounds, chosen=self._space.chosen)
+        teacher = self._teacher(result.steps, matches).name if _has_compared(result.steps) else None
+        result = replace(result, rounds=rounds, chosen=self._space.chosen, teacher=teacher)
         if rounds:
             result = replace(result, changes=rounds[-1].changes, worths=rounds[-1].worths)
         with matches.session.decoding():
@@ -151,6 +177,15 @@ class TexelLoop(ClosedLoop):
                 changes = {**result.undone().changes, **notes["changes"]}
                 return replace(result, changes=changes, worths=[Worth(*each) for each in notes["worths"]])
         return result.undone()
+
+
+def _has_compared(steps: Sequence[Step]) -> bool:
+    return any(step.source == COMPARISON for step in steps)
+
+
+def _pass_names(number: int) -> list[str]:
+    """The last is named as every other round's self-play is."""
+    return [*(f"round-{number}-pass-{place}" for place in range(1, len(_PASS_ENDS))), f"round-{number}"]
 
 
 def _champions_notes(steps: Sequence[Step]) -> dict[str, Any]:

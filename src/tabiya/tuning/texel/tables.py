@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from tabiya.config.loading.loader import with_overrides
 from tabiya.config.loading.parameters import canonical_path, parameters
 from tabiya.config.models.root import Config
+from tabiya.config.models.tuning import TuningMethod
 from tabiya.games import game_for
 from tabiya.tuning.selection import EVALUATION, is_under
 
@@ -83,6 +84,14 @@ class Tables:
         cells, width, files = self.cells[table], self._width(table), self._game.files
         columns = [file if width == files else min(file, files - 1 - file) for file in range(files)]
         return [[cells[rank * width + column] for column in columns] for rank in range(self._game.ranks)]
+
+
+def with_tables_to_tune(config: Config) -> Config:
+    """Only a teacher's scores are plentiful enough to fill full tables by default."""
+    options, wanted = config.tuning, config.tuning.texel.full_tables
+    if wanted is None:
+        wanted = options.texel.teacher is not None and not options.has_fixed_rounds
+    return with_full_tables(config) if wanted and options.method is TuningMethod.TEXEL else config
 
 
 def with_full_tables(config: Config) -> Config:
