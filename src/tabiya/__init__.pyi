@@ -1,5 +1,6 @@
 from .analysis.analyse import Analysis, analyse
 from .analysis.bench import bench
+from .analysis.diff import diff
 from .analysis.suites import suite
 from .annotation.annotate import annotate
 from .annotation.result import Annotations
@@ -9,6 +10,7 @@ from .config.loading.loader import dump_config, load_config, with_overrides
 from .config.loading.schema import json_schema
 from .config.loading.writer import to_yaml
 from .config.models.root import Config
+from .costs.cost import cost
 from .engine.engine import Engine
 from .engine.limits import Limits, TimeBudget
 from .engine.perft import perft
@@ -18,6 +20,7 @@ from .experiments.batches import resume, run
 from .experiments.generation.commands import generate
 from .experiments.generation.summary import GenerationSummary
 from .experiments.origins import session_config
+from .experiments.starter import init_config
 from .experiments.summary import Summary
 from .experiments.tally import status
 from .experiments.verification.findings import Verification
@@ -59,12 +62,15 @@ __all__ = [
     "bench",
     "book_moves",
     "check_book",
+    "cost",
+    "diff",
     "dump_config",
     "export",
     "figures",
     "forget",
     "generate",
     "import_config",
+    "init_config",
     "json_schema",
     "load_config",
     "perft",

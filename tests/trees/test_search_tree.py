@@ -26,7 +26,7 @@ def height(node):
 
 
 def test_the_tree_holds_exactly_the_nodes_and_events_that_the_search_counted(answer):
-    flags = ["--fen", MIDDLE_GAME, "--depth", 6, "--set", "searchOptions.iterativeDeepening=false"]
+    flags = ["strong", "--fen", MIDDLE_GAME, "--depth", 6, "--set", "searchOptions.iterativeDeepening=false"]
     searched = answer("analyse", *flags, "--stats")
     tree = answer("tree", *flags, "--search", "--max-nodes", 1_000_000)
     nodes = list(descendants(tree))

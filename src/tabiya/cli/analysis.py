@@ -54,6 +54,9 @@ def analyse(
     nodes: NodesOption = None,
     seconds: SecondsOption = None,
     multipv: Annotated[int, typer.Option("--multipv", metavar="N", min=1, max=255, help="Find the N best moves.")] = 1,
+    only: Annotated[
+        list[str] | None, typer.Option("--only", metavar="MOVE", help="Search only this first move. Repeatable.")
+    ] = None,
     stats: Annotated[
         bool, typer.Option("--stats", help="Show nodes by depth, rates, and how often each technique fired.")
     ] = False,
@@ -79,6 +82,7 @@ def analyse(
         nodes=nodes,
         seconds=seconds,
         multipv=multipv,
+        only=only or (),
         stats=stats,
         player=player,
         on_iteration=None if as_json else lambda result: common.say(iteration_text(loaded, board, result)),

@@ -1,4 +1,4 @@
-"""``tabiya config``: list, check, show and convert configurations."""
+"""``tabiya config``: start, list, check, show and convert configurations."""
 
 import os
 from pathlib import Path
@@ -8,20 +8,38 @@ import typer
 
 from tabiya.cli import common
 from tabiya.cli.common import ConfigArgument, JsonOption, SeedOption, SetOption, VerbosityOption
-from tabiya.support.errors import InputError
+from tabiya.support.errors import InputError, command
 from tabiya.support.files import shipped_folder
 
 _WRITTEN_FILES = ("ioOptions.persistence", "ioOptions.learning")
 
 
 def register(app: typer.Typer) -> None:
-    commands = typer.Typer(no_args_is_help=True, help="List, check, show and convert configurations.")
+    commands = typer.Typer(no_args_is_help=True, help="Start, list, check, show and convert configurations.")
+    commands.command()(init)
     commands.command("list")(list_presets)
     commands.command()(check)
     commands.command()(show)
     commands.command()(schema)
     commands.command("import")(import_xml)
     app.add_typer(commands, name="config")
+
+
+def init(
+    file: Annotated[str, typer.Argument(metavar="FILE", help="The new file, such as mine.yaml.")],
+    preset: Annotated[
+        str, typer.Option("--from", metavar="PRESET", help="The preset, or the file, that it extends.")
+    ] = common.DEFAULT_CONFIG,
+    as_json: JsonOption = False,
+) -> None:
+    """Write a short, commented file to start from, and beside it the schema that it names for editors."""
+    from tabiya.experiments.starter import init_config
+
+    written = init_config(file, preset)
+    if as_json:
+        common.print_json({"file": str(written.file), "schema": str(written.schema)})
+    else:
+        print(common.printable(f"Wrote {written.file} and {written.schema}. Next: {command('run', written.file)}"))
 
 
 def list_presets(as_json: JsonOption = False) -> None:

@@ -16,6 +16,7 @@ COMMAND_MODULES = (
     "play",
     "tree",
     "analysis",
+    "compare",
     "annotate",
     "tune",
     "book",

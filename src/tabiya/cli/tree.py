@@ -43,6 +43,9 @@ def tree(
         ),
     ] = None,
     minimax: Annotated[bool, typer.Option("--minimax", help="Add backed-up values, and mark the best line.")] = False,
+    top: Annotated[
+        int | None, typer.Option("--top", metavar="N", help="Show only the N best moves at each node.")
+    ] = None,
     search: Annotated[
         bool, typer.Option("--search", help="Show what the search visited, and why it cut, reduced or extended.")
     ] = False,
@@ -75,6 +78,7 @@ def tree(
     loaded, board = open_position(config, settings, seed, verbosity, fen, moves)
     from tabiya.analysis import wording
     from tabiya.trees import tree as trees
+    from tabiya.trees.legend import notation_legend
 
     form = TreeFormat.JSON if as_json else form or TreeFormat.TEXT
     pieces = trees.tree(
@@ -83,6 +87,7 @@ def tree(
         depth,
         format=form,
         minimax=minimax,
+        top=top,
         search=search,
         maximum_nodes=maximum_nodes,
         plies=plies,
@@ -91,6 +96,8 @@ def tree(
     )
     if outcome := wording.game_over_text(loaded, board):
         common.say(outcome)
+    elif form == TreeFormat.TEXT:
+        common.say(notation_legend(loaded))
     if untried and form == TreeFormat.TEXT and sys.stdout.isatty():
         console = common.console()
         for piece in pieces:

@@ -46,6 +46,7 @@ BULLETFORMAT = _training_data("bulletformat")
 NETWORK = _text("a network", rb"TbyaNet\n")
 OPTION_VALUES = _text("a list of options' values", rb"(?:[^,\n]+, [-+.\w]+\n)+$")
 CONFIGURATION = _text("a configuration", rb"(?:(?:#.*|---)\s*\n\s*)*[{\s]*\"?[A-Za-z][\w.]*\"?:\s")
+SCHEMA = _text("Tabiya's schema", rb'\{\s*"\$schema": "[^"]*",\s*"title": "Tabiya configuration"')
 
 RECOGNISABLE = (
     *(PGN, PAGE, SVG, PDF, PNG, CSV, EPD, TRAINING_TEXT),

@@ -49,10 +49,14 @@ class Entry(NamedTuple):
         )
 
 
+def read_entries(path: Path, game: Game, plies: int | None, log: FaultLog) -> Iterator[Entry]:
+    return _epd_entries(path, game) if _is_epd(path, game) else _pgn_entries(path, game, plies, log)
+
+
 def copy_file(path: Path, game: Game, plies: int | None, rules: DrawRules) -> bytes:
     """One entry a line, as JSON. Having no usable one is an error."""
     log, lines = FaultLog(path), list[bytes]()
-    for entry in _epd_entries(path, game) if _is_epd(path, game) else _pgn_entries(path, game, plies, log):
+    for entry in read_entries(path, game, plies, log):
         try:
             if len(lines) < CHECKED_AT_ONCE:
                 entry.opening(game, rules, path)

@@ -6,7 +6,7 @@ from pathlib import Path
 from tabiya.support.errors import InputError, argument, check_range
 
 DEFAULT_GAMES, MOST_GAMES = 100, 5000
-_PICTURES = ("svg", "pdf", "png")
+PICTURES = ("svg", "pdf", "png")
 
 
 def report(
@@ -28,13 +28,13 @@ def report(
 
     path = Path(output)
     check_range("games", games, 0, MOST_GAMES)
-    if (form := path.suffix.lower().removeprefix(".")) in _PICTURES:
+    if (form := path.suffix.lower().removeprefix(".")) in PICTURES:
         from tabiya.reports.figures import save_charts
 
         with Output(path, kinds.BY_FORMAT[form], [session]).writing() as file:
             save_charts(session, batch, chart, form, file)
         return
     if chart is not None:
-        raise InputError(f"{argument('chart')} needs {argument('output')} to end in .{', .'.join(_PICTURES)}")
+        raise InputError(f"{argument('chart')} needs {argument('output')} to end in .{', .'.join(PICTURES)}")
     with Output(path, kinds.PAGE, [session]).writing() as file, Session.read(session) as store, store.decoding():
         file.write(render(store, batch, games).encode(errors="backslashreplace"))

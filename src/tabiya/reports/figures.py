@@ -38,7 +38,7 @@ class NotebookFigure(Figure):
 
 def figures(session: str | os.PathLike[str], batch: str | None = None) -> dict[str, Figure]:
     """Each chart by its name, to be changed and saved like any figure. A sweep's chart is named by its key."""
-    return {name: _figure(chart) for name, chart in _charts(session, batch).items()}
+    return {name: figure_of(chart) for name, chart in _charts(session, batch).items()}
 
 
 def save_charts(
@@ -49,22 +49,27 @@ def save_charts(
         known = f"there is no chart {name!r} here, only {', '.join(charts)}" if charts else "it has no chart yet"
         raise InputError(f"{session}: {known}")
     chosen = [name] if name else list(charts) if form == "pdf" else list(charts)[:1]
-    with styled(), warnings.catch_warnings(record=True, action="always") as caught:
-        if form == "pdf":
-            with PdfPages(file, metadata={"CreationDate": None}) as pages:
-                for each in chosen:
-                    _figure(charts[each]).savefig(pages, format="pdf")
-        else:
-            figure = _figure(charts[chosen[0]])
-            dots = min(_DOTS_PER_INCH, _TALLEST_PICTURE / figure.get_figheight())
-            figure.savefig(file, format=form, dpi=dots, metadata={"Date": None})
-    if form != "svg" and any("missing from" in str(each.message) for each in caught or ()):
-        _LOG.warning("no installed font has some characters of these labels; SVG keeps them as text")
+    save_drawings([charts[each] for each in chosen], form, file)
     if name is None:
         _LOG.info("Drew %s; the charts here are %s.", "all" if form == "pdf" else chosen[0], ", ".join(charts))
 
 
-def _figure(drawing: Drawing) -> Figure:
+def save_drawings(drawings: list[Drawing], form: str, file: BinaryIO) -> None:
+    """A PDF has a page for each, and a picture has the first."""
+    with styled(), warnings.catch_warnings(record=True, action="always") as caught:
+        if form == "pdf":
+            with PdfPages(file, metadata={"CreationDate": None}) as pages:
+                for drawing in drawings:
+                    figure_of(drawing).savefig(pages, format="pdf")
+        else:
+            figure = figure_of(drawings[0])
+            dots = min(_DOTS_PER_INCH, _TALLEST_PICTURE / figure.get_figheight())
+            figure.savefig(file, format=form, dpi=dots, metadata={"Date": None})
+    if form != "svg" and any("missing from" in str(each.message) for each in caught or ()):
+        _LOG.warning("no installed font has some characters of these labels; SVG keeps them as text")
+
+
+def figure_of(drawing: Drawing) -> Figure:
     with styled():
         figure = NotebookFigure(figsize=drawing.size, layout="constrained")
         drawing.draw(figure.add_subplot())

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from itertools import count
 
+from tabiya.trees.legend import notation_legend
 from tabiya.trees.outline import Siblings, Tree
 
 _BEST_MARK = "\t*"
@@ -45,7 +46,8 @@ def _branches(siblings: Siblings | None, indent: str, is_spaced: bool) -> Iterat
 
 
 def as_json(tree: Tree) -> Iterator[str]:
-    yield json.dumps(tree.facts, separators=(",", ":"))[:-1] + ',"children":['
+    facts = {**tree.facts, "notation": tree.config.io_options.ui_options.move_notation}
+    yield json.dumps(facts, separators=(",", ":"))[:-1] + ',"children":['
     yield from _objects(tree.children)
     yield "]}\n"
 
@@ -69,6 +71,7 @@ def _objects(siblings: Siblings | None) -> Iterator[str]:
 
 def as_dot(tree: Tree) -> Iterator[str]:
     yield 'digraph tree {\n  rankdir=LR;\n  node [shape=box, fontname="monospace"];\n'
+    yield f'  graph [label="{notation_legend(tree.config)}"];\n'
     yield f'  0 [label="{_dot_label(tree.root or tree.board.fen())}"];\n'
     yield from _statements(tree.children, 0, count(1))
     yield "}\n"

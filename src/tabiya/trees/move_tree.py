@@ -8,13 +8,15 @@ from tabiya.engine.engine import Engine
 from tabiya.engine.move_scores import UNBOUNDED, MoveName, MovePath, MoveScorer
 from tabiya.engine.results import MATE_CENTIPAWNS
 from tabiya.games import Board
-from tabiya.trees.outline import Caption, Tree, root_name
+from tabiya.trees.outline import Caption, Tree, best_few, root_name
 from tabiya.trees.scale import Scale
 
 
 class _Walk:
-    def __init__(self, engine: Engine, board: Board, depth: int, minimax: bool, units: str | None) -> None:
-        self.scorer, self.depth, self._minimax = MoveScorer(engine, board), depth, minimax
+    def __init__(
+        self, engine: Engine, board: Board, depth: int, minimax: bool, units: str | None, top: int | None
+    ) -> None:
+        self.scorer, self.depth, self._minimax, self._top = MoveScorer(engine, board), depth, minimax, top
         self.scale, self.has_units = Scale(engine, units or "fitness"), units is not None
 
     def scores(self, fitnesses: list[float]) -> list[float]:
@@ -35,15 +37,18 @@ class _Walk:
         if self.scorer.is_over(path):
             return None
         codes, scores, names = self.scorer.moves(path)
-        fitnesses = self.scorer.fitnesses(scores)
-        moves = _Moves(self, path, codes, names, fitnesses, len(path) + 1 == self.depth)
+        values, are_leaves = scores, len(path) + 1 == self.depth
+        if self._minimax and not are_leaves:
+            pairs = zip(codes, scores, strict=True)
+            values = [self._back_up((*path, code), score, -UNBOUNDED, UNBOUNDED) for code, score in pairs]
+        if self._top:
+            kept = best_few(values, self._top)
+            codes, scores, values = ([each[place] for place in kept] for each in (codes, scores, values))
+            names = [names[place] for place in kept]
+        moves = _Moves(self, path, codes, names, self.scorer.fitnesses(scores), are_leaves)
         if self._minimax:
-            moves.values = fitnesses
-            if not moves.are_leaves:
-                pairs = zip(codes, scores, strict=True)
-                scores = [self._back_up((*path, code), score, -UNBOUNDED, UNBOUNDED) for code, score in pairs]
-                moves.values = self.scorer.fitnesses(scores)
-            moves.best = scores.index(max(scores)) if is_best else None
+            moves.values = moves.fitnesses if are_leaves else self.scorer.fitnesses(values)
+            moves.best = values.index(max(values)) if is_best else None
         return moves
 
     def _back_up(self, path: MovePath, static_score: int, alpha: int, beta: int) -> int:
@@ -114,13 +119,15 @@ def _best_line(moves: _Moves | None) -> Iterator[tuple[float, list[float]]]:
         moves = None if moves.best is None else moves.below(moves.best)
 
 
-def move_tree(config: Config, board: Board, depth: int, minimax: bool = False, units: str | None = None) -> Tree:
+def move_tree(
+    config: Config, board: Board, depth: int, minimax: bool = False, units: str | None = None, top: int | None = None
+) -> Tree:
     """Each move has its static score for its mover, and with ``minimax`` the score that best play leads to."""
     engine = Engine(config)
-    walk = _Walk(engine, board, depth, minimax, units)
+    walk = _Walk(engine, board, depth, minimax, units, top)
     children = walk.children((), is_best=True)
-    # With neither, the tree is BishBosh's, to the digit.
-    if minimax or units:
+    # With none of these, the tree is BishBosh's, to the digit.
+    if minimax or units or top:
         walk.scale.tell_apart(_best_line(children))
     # The root stands for the last move, so like every node it is scored for the side that has just moved.
     fitness = value = 0.0 - engine.evaluate(board).fitness
@@ -135,6 +142,8 @@ def move_tree(config: Config, board: Board, depth: int, minimax: bool = False, u
     root = f"{_last_move_text(engine, board)}\t{label}" if board.move_stack else None
     caption = Caption(root_name(config, board), "move", walk.texts([0.0 - value])[0])
     title = f"Every move to depth {depth}"
+    if top:
+        facts["top"], title = top, f"The best {top} of each node's moves, to depth {depth}"
     return Tree(config, board, title, root, facts, caption, walk.scale.units, children, is_spaced=True)
 
 

@@ -1,6 +1,6 @@
 """The interface between the two trees (all moves, and a search) and the formats that print them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
@@ -71,6 +71,11 @@ class Tree:
     children: Siblings | None
     is_spaced: bool
     """Whether text has a line between nodes, as BishBosh's has."""
+
+
+def best_few(scores: Sequence[float], count: int) -> list[int]:
+    """The places of the highest scores, in their own order. Of equals, the earlier are taken."""
+    return sorted(sorted(range(len(scores)), key=lambda place: -scores[place])[:count])
 
 
 def root_name(config: Config, board: Board) -> MoveName:

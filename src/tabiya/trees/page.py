@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from tabiya.trees.boxes import Box, root_box, title, unfold
+from tabiya.trees.legend import notation_legend
 from tabiya.trees.outline import Tree
 from tabiya.web.assets import asset, board_data, script_json
 
@@ -13,6 +14,7 @@ def as_page(tree: Tree) -> Iterator[str]:
     root = root_box(tree)
     unfold(root, _BOXES_OPEN_AT_FIRST)
     setting = {"title": title(tree), "fen": root.board.fen(), "units": tree.units, "board": board_data(root.game)}
+    setting["notation"] = notation_legend(tree.config)
     style = asset("board.css") + asset("tree.css")
     script = "".join(map(asset, ("board.js", "tree_view.js", "tree_steps.js")))
     before, after = asset("tree.html").replace("/*STYLE*/", style).replace("/*SCRIPT*/", script).split("/*DATA*/")

@@ -9,11 +9,11 @@ from tabiya.config.loading.loader import with_overrides
 from tabiya.config.models.root import Config
 from tabiya.engine.engine import Engine
 from tabiya.engine.limits import Limits
-from tabiya.engine.move_scores import PASS_CODE, MoveName, MovePath, MoveScorer
+from tabiya.engine.move_scores import PASS_CODE, UNBOUNDED, MoveName, MovePath, MoveScorer
 from tabiya.engine.results import RULED_WIN_CENTIPAWNS
 from tabiya.engine.search_trace import Note, Trace, Visit, trace_search
 from tabiya.games import Board
-from tabiya.trees.outline import PASS, Caption, Tree, root_name
+from tabiya.trees.outline import PASS, Caption, Tree, best_few, root_name
 from tabiya.trees.scale import Scale
 from tabiya.trees.untried import FINISHED, Untried, find_untried, saved_text
 
@@ -46,6 +46,7 @@ class _Reader:
     scale: Scale
     has_units: bool
     untried: dict[int, list[Untried]]
+    top: int | None
 
     def centipawns(self, score: int | None) -> float | None:
         """None for an open end of a window, or for no score."""
@@ -78,6 +79,8 @@ class _Visits:
     def __init__(
         self, reader: _Reader, path: MovePath, visits: list[Visit], untried: list[Untried], best_line: MovePath
     ) -> None:
+        if reader.top:
+            visits = _best_visits(visits, reader.top, best_line)
         self._reader, self._path, self._visits, self._best_line = reader, path, visits, best_line
         self._untried, self.untried = untried, len(untried)
         codes, scores, names = reader.scorer.moves(path)
@@ -169,6 +172,17 @@ class _Visits:
             yield from following.best_line()
 
 
+def _best_visits(visits: list[Visit], count: int, best_line: MovePath) -> list[Visit]:
+    """Every visit of the moves that scored highest when last searched. A bound may hide that the best line's did."""
+    scores: dict[int | None, float] = {}
+    for visit in visits:
+        score = UNBOUNDED if (visit.move,) == best_line[:1] else _for_mover(visit)[1]
+        scores[visit.move] = -UNBOUNDED if score is None else score
+    moves = list(scores)
+    kept = {moves[place] for place in best_few(list(scores.values()), count)}
+    return [visit for visit in visits if visit.move in kept]
+
+
 def _stage(visit: Visit) -> str:
     return f"depth {visit.depth}" if visit.kind == "node" else visit.kind
 
@@ -190,6 +204,7 @@ def search_tree(
     plies: int | None = None,
     untried: bool = False,
     units: str | None = None,
+    top: int | None = None,
 ) -> Tree:
     """The last iteration of a search on one thread, from cleared tables."""
     if config.search_options.threads > 1:
@@ -198,7 +213,7 @@ def search_tree(
     trace = trace_search(engine, board, limits, maximum_nodes, plies)
     result, best_line = trace.result, tuple(map(engine.game.encode_move, trace.result.pv))
     scorer, scale = MoveScorer(engine, board), Scale(engine, units or "centipawns")
-    reader = _Reader(trace, scorer, scale, units is not None, find_untried(trace, scorer) if untried else {})
+    reader = _Reader(trace, scorer, scale, units is not None, find_untried(trace, scorer) if untried else {}, top)
     children = _Visits(reader, (), trace.visits, [], best_line) if trace.visits else None
     scale.tell_apart(children.best_line() if children else ())
     depth = result.depth or limits.depth or 0
@@ -219,6 +234,9 @@ def search_tree(
         facts |= {"untried": len(spared), "saved": sum(move.saved for move in spared)}
         facts["savedIsExact"] = all(move.is_exact for move in spared)
     remarks = [f"{len(spared):,} untried", saved_text(spared)] * untried + _omissions(trace)
+    if top:
+        facts |= {"top": top, "complete": False}
+        remarks.append(f"(the best {top} of each node's moves)")
     if result.lines:
         score, nodes = reader.reading_text(result.lines[0].centipawns, result.mate), f"{result.nodes:,} nodes"
         fields = [f"depth {result.depth}", nodes, score, line_text(config, board, result.pv), *remarks]

@@ -7,6 +7,7 @@ from html import escape
 from tabiya.analysis.wording import text_width
 from tabiya.trees.boxes import Box, root_box, title, unfold
 from tabiya.trees.layout import Place, lay_out
+from tabiya.trees.legend import notation_legend
 from tabiya.trees.outline import Tree
 from tabiya.web.assets import asset
 from tabiya.web.board_svg import CELL, board_definitions, board_svg
@@ -47,6 +48,7 @@ def _heading(tree: Tree, plies: int | None, room: int) -> list[str]:
     if tree.children and tree.children.best is not None:
         legend += " Green: the best line."
     lines.append(legend + " Red: cut short. Grey: not searched." * (tree.caption.kind == "node"))
+    lines.append(notation_legend(tree.config))
     if plies is not None:
         lines.append(
             f"Drawn in full to ply {plies}, for a cap of {room:,} nodes. +N marks a node with N children folded."

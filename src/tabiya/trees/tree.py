@@ -22,6 +22,7 @@ DEFAULT_SEARCH_NODES = 10_000
 DEFAULT_DRAWN_NODES = 500
 MOST_DRAWN_NODES = 20_000
 
+_MOST_MOVES = 255
 _LARGEST_NOTEBOOK_PAGE = 2_000_000
 _FORMATS: dict[str, Callable[..., Iterator[str]]] = {
     "text": as_text,
@@ -39,6 +40,7 @@ def tree(
     *,
     format: str = "text",
     minimax: bool = False,
+    top: int | None = None,
     search: bool = False,
     maximum_nodes: int | None = None,
     plies: int | None = None,
@@ -51,6 +53,7 @@ def tree(
     if units not in (None, *UNITS):
         raise InputError(f"a tree's units are {' or '.join(UNITS)}, not {units!r}")
     check_range("depth", depth, 1, MAXIMUM_DEPTH)
+    check_range("top", top, 1, _MOST_MOVES)
     check_range("plies", plies, 1, MAXIMUM_DEPTH)
     check_range("maximum_nodes", maximum_nodes, 1, MOST_DRAWN_NODES if format == "svg" else MOST_HELD_NODES)
     searching, room = argument("search", switch=True), maximum_nodes or DEFAULT_DRAWN_NODES
@@ -65,7 +68,7 @@ def tree(
         limits = _search_limits(config, board, depth)
         # A picture opens the best line beyond the plies that fit it, so it needs more of the search than it draws.
         held = max(room, DEFAULT_SEARCH_NODES) if format == "svg" else maximum_nodes or DEFAULT_SEARCH_NODES
-        return _Pieces(format, search_tree(config, board, limits, held, plies, untried, units), room)
+        return _Pieces(format, search_tree(config, board, limits, held, plies, untried, units, top), room)
     if untried:
         raise InputError(f"{argument('untried', switch=True)} needs {searching}; the tree of all moves spares none")
     if plies or (maximum_nodes and format != "svg"):
@@ -75,12 +78,12 @@ def tree(
         )
     depth = depth or config.io_options.ui_options.print_move_tree or DEFAULT_TREE_DEPTH
     if format == "html":
-        _check_page_size(config, board, depth)
+        _check_page_size(config, board, depth, top)
     # Naming the units makes a drawing add the digits that tell moves apart. Plain text keeps nDecimalDigits.
-    drawn = partial(move_tree, config, board.copy(), depth, minimax, units or "fitness")
+    drawn = partial(move_tree, config, board.copy(), depth, minimax, units or "fitness", top)
     if format in ("html", "svg"):
         return _Pieces(format, drawn(), room)
-    return _Pieces(format, move_tree(config, board, depth, minimax, units), room, drawn)
+    return _Pieces(format, move_tree(config, board, depth, minimax, units, top), room, drawn)
 
 
 class _Pieces(Iterator[str]):
@@ -115,10 +118,10 @@ def _search_limits(config: Config, board: Board, depth: int | None) -> Limits:
     return Limits(DEFAULT_DEPTH) if limits.is_endless else limits
 
 
-def _check_page_size(config: Config, board: Board, depth: int) -> None:
+def _check_page_size(config: Config, board: Board, depth: int, top: int | None) -> None:
     nodes = 0
     for ply in range(1, depth + 1):
-        nodes += perft(config, board, ply).nodes
+        nodes += top**ply if top else perft(config, board, ply).nodes
         if nodes > MOST_HELD_NODES:
             raise InputError(
                 f"a page holds at most {MOST_HELD_NODES:,} moves, so here {argument('depth')} is at most {ply - 1}"

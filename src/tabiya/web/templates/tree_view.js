@@ -173,6 +173,7 @@ byId("flip").onclick = () => board.flip();
 document.title = document.querySelector("h1").textContent = data.title;
 byId("fen").textContent = data.fen;
 byId("units").textContent = data.units;
+byId("notation").textContent = data.notation;
 choose(root);
 root.children.find((node) => node.isBest)?.box.scrollIntoView({ block: "nearest" });
 view.scrollLeft = 0;

@@ -1,0 +1,1 @@
+"""What players spend to reach a depth on the same positions."""
