@@ -1,4 +1,4 @@
-"""Runs ye-marsland, and prints each extension's cost in nodes, mates solved and Elo, as in docs/guides/xiangqi.md.
+"""Runs ye-marsland, and prints each extension's mates solved and Elo, as in docs/guides/xiangqi.md.
 
 The test positions come from the experiment's own games, so nothing has to be downloaded.
 """
@@ -18,7 +18,7 @@ from tabiya.sessions.records import GameRecord
 from tabiya.sessions.store import Session
 
 GAME = get_game("xiangqi")
-MIDDLE_GAME_PLY, PLIES_BEFORE_MATE, SHORTEST_MATE, PROOF_NODES = 30, 9, 4, 60_000
+PLIES_BEFORE_MATE, SHORTEST_MATE, PROOF_NODES = 9, 4, 60_000
 
 
 def position_at(record: GameRecord, ply: int) -> Board:
@@ -58,8 +58,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, help="for each extension")
     parser.add_argument("--nodes", type=int, help="for each move of a game")
-    parser.add_argument("--depth", type=int, default=6, help="of the searches whose nodes are counted")
-    parser.add_argument("--positions", type=int, default=20, help="in which nodes are counted")
     parser.add_argument("--problems", type=int, default=100)
     parser.add_argument("--problem-nodes", type=int, default=10_000)
     parser.add_argument("--workers", type=int, default=1)
@@ -73,19 +71,13 @@ def main() -> None:
         with Session.read(path) as session:
             records = [game.record for game in StoredBatch(session).games()]
     random.Random(1).shuffle(records)
-    long_games = [record for record in records if len(record.uci_moves) > MIDDLE_GAME_PLY]
-    positions = [position_at(record, MIDDLE_GAME_PLY) for record in long_games[: options.positions]]
     problems = mate_problems(records, options.problems)
 
-    print(f"| Extension | Nodes to depth {options.depth} | Times none's | Solved of {len(problems)} | W-D-L | Elo |")
-    print("|---|--:|--:|--:|--:|--:|")
-    plain_nodes = 0
+    print(f"| Extension | Solved of {len(problems)} | W-D-L | Elo |\n|---|--:|--:|--:|")
     for name in config.batch.players:
         engine = Engine(resolve_player(config, name))
-        nodes = sum(search_afresh(engine, board, Limits(depth=options.depth)).nodes for board in positions)
         mates = (search_afresh(engine, board, Limits(nodes=options.problem_nodes)).mate for board in problems)
-        solved, plain_nodes = sum((mate or 0) > 0 for mate in mates), plain_nodes or nodes
-        print(f"| {name} | {nodes:,} | {nodes / plain_nodes:.2f} | {solved} | {match_cells(matches.get(name))} |")
+        print(f"| {name} | {sum((mate or 0) > 0 for mate in mates)} | {match_cells(matches.get(name))} |")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 # BishBosh's claim: sorting captures by MVVLVA beats sorting them by SEE.
-# At a fixed depth the option should change the cost of a move, and hardly the score.
-#   tabiya run claim-capture-sort
+# At a fixed depth the option changes the cost of a move, and hardly the score, as `tabiya run` can confirm.
+#   tabiya cost claim-capture-sort
 extends: classic
 name: claim-capture-sort
 randomSeed: 1

@@ -1,5 +1,6 @@
 # BishBosh's claim: trapping repeated positions gains nothing.
 # The option can change both the cost of a move and the score.
+#   tabiya cost claim-repetitions
 #   tabiya run claim-repetitions
 extends: classic
 name: claim-repetitions

@@ -1,6 +1,6 @@
 # BishBosh's claim: transpositions are best retired after about 1 move.
-# At a fixed depth the option should change the cost of a move, and hardly the score.
-#   tabiya run claim-transposition-age
+# At a fixed depth the option changes the cost of a move, and hardly the score, as `tabiya run` can confirm.
+#   tabiya cost claim-transposition-age
 extends: classic
 name: claim-transposition-age
 randomSeed: 1

@@ -1,6 +1,6 @@
 # BishBosh's claim: transpositions are best recorded from a remaining depth of about 2.
-# At a fixed depth the option should change the cost of a move, and hardly the score.
-#   tabiya run claim-transposition-depth
+# At a fixed depth the option changes the cost of a move, and hardly the score, as `tabiya run` can confirm.
+#   tabiya cost claim-transposition-depth
 extends: classic
 name: claim-transposition-depth
 randomSeed: 1

@@ -1,5 +1,6 @@
 # An experiment of Ye and Marsland's kind: what is each search extension worth, alone and with the others?
 # The player without extensions meets each of the rest at equal nodes, so a negative Elo favours the extension.
+#   tabiya cost ye-marsland --depth 6 --turns 1
 #   tabiya run ye-marsland
 extends: abyss
 name: ye-marsland
