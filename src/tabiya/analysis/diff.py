@@ -11,7 +11,6 @@ from tabiya.analysis.searcher_pool import SearcherPool
 from tabiya.analysis.wording import game_over_text, line_text, score_text, table
 from tabiya.config.loading.loader import dump_config
 from tabiya.config.models.root import Config
-from tabiya.engine.engine import Engine
 from tabiya.engine.limits import Limits
 from tabiya.engine.results import Line, SearchResult
 from tabiya.experiments.changes import brief, differences
@@ -163,7 +162,7 @@ def _line_of(move: Move, board: Board, searcher: Searcher, found: SearchResult, 
 
 
 def _criteria(searchers: list[Searcher], board: Board) -> tuple[CriterionShares, ...]:
-    shares = [each.evaluate(board).criteria if isinstance(each, Engine) else None for each in searchers]
+    shares = [each.own_engine.evaluate(board).criteria if each.own_engine else None for each in searchers]
     rows = []
     for name in dict.fromkeys(name for each in shares for name in each or ()):
         values = (None if each is None else each[name].centipawns if name in each else 0.0 for each in shares)

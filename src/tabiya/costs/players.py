@@ -24,7 +24,7 @@ class Lineup(NamedTuple):
 def line_up(config: Config, depth: int | None) -> list[Lineup]:
     """Raises unless every player can search to a depth, and each varied key can bear on that search."""
     _refuse_varied_limits("batch.sweep", config.batch.sweep, depth)
-    players = {name: entrant.config for name, entrant in draw_up(config).entrants.items()}
+    players = draw_up(config).players
     lineups = [Lineup({}, "", dict(sorted(players.items(), key=lambda each: each[0] != BASE)))]
     for lineup in lineups:
         for name, player in lineup.players.items():
