@@ -98,6 +98,18 @@ def test_an_outside_program_is_measured_and_nobody_keeps_tables(answer):
     assert (program["nodes"], program["nodeRatioLow"], found["keepsTables"]) == (2 * 1234, None, False)
 
 
+def test_a_program_that_moves_without_searching_is_named(command):
+    Path("p.epd").write_text(bench_positions("chess")[0])
+    players = {"own": {}, "bookish": scripted("a2a3", quirks={"answer": "bestmove {move}"})}
+    printed = command("cost", study(players=players), "p.epd", "--depth", 2, "--json")
+    assert "bookish reported no nodes" in printed.err and json.loads(printed.out)["players"][1]["nodeRatio"] is None
+
+
+def test_a_file_of_the_other_game_is_refused_though_some_moves_fit(command):
+    Path("g.pgn").write_text("1. e4 e5 *\n\n" + "1. Nf3 Nf6 2. g3 g6 *\n\n" * 11)
+    assert "11 of its records are unusable" in command("cost", "abyss", "g.pgn", "--depth", 1, status=2).err
+
+
 def test_the_table_and_the_chart_keep_names_as_text(command):
     file = study(players={"usual": {}, "$x$ <b>": NO_KILLERS})
     text = command("cost", file, "--depth", 3, "--samples", 3, "--turns", 1, "--output", "c.svg").out

@@ -1,5 +1,6 @@
 """Searches the same positions with every player of a file."""
 
+import logging
 import os
 import threading
 from collections.abc import Callable, Mapping, Sequence
@@ -21,6 +22,7 @@ from tabiya.support.background import work_through
 from tabiya.support.errors import InputError, argument, check_range
 from tabiya.support.progress import Progress, Watcher, ignore, shows_progress
 
+_LOG = logging.getLogger(__name__)
 _RIVALS_AT_ONCE = 7
 """Players take turns on each sample, so that a change in the machine's load falls on all alike. Each has tables on
 every worker, so a long list is taken in groups, each with the reference."""
@@ -107,8 +109,8 @@ def _measure(
                     searcher.new_game()
                 limits = Limits(depth or players[name].search_options.depth_for(board.turn))
                 results.append(searcher.start(board, limits).finish(cancel))
-        moves = tuple(each.move for each in results)
-        return Searches(sum(each.nodes for each in results), sum(each.seconds for each in results), moves)
+        nodes, moves = [each.nodes for each in results], tuple(each.move for each in results)
+        return Searches(sum(nodes), sum(each.seconds for each in results), moves, nodes.count(0))
 
     def keep(task: tuple[Sample, str], searches: Searches) -> None:
         found[task[1]].append(searches)
@@ -117,4 +119,9 @@ def _measure(
     with ExitStack() as stack:
         pools = {name: stack.enter_context(closing(SearcherPool(player))) for name, player in players.items()}
         work_through(product(samples, players), search, workers, keep, in_order=True)
+    for name, searches in found.items():
+        if players[name].engine and (unsearched := sum(each.unsearched for each in searches)):
+            _LOG.warning(
+                "%s reported no nodes in %d positions; a book of its own would lower its cost", name, unsearched
+            )
     return found

@@ -25,6 +25,8 @@ class Searches(NamedTuple):
     nodes: int
     seconds: float
     moves: tuple[Move | None, ...]
+    unsearched: int
+    """The positions for which a program reported no nodes."""
 
 
 @dataclass(frozen=True)
@@ -48,8 +50,8 @@ class PlayerCost:
     def of(
         cls, name: str, conditions: Mapping[str, Any], title: str, own: Sequence[Searches], base: Sequence[Searches]
     ) -> Self:
-        nodes, seconds, moves = zip(*own, strict=True)
-        base_nodes, base_seconds, base_moves = zip(*base, strict=True)
+        nodes, seconds, moves, _ = zip(*own, strict=True)
+        base_nodes, base_seconds, base_moves, _ = zip(*base, strict=True)
         same = [a == b for pair in zip(moves, base_moves, strict=True) for a, b in zip(*pair, strict=True)]
         effort = sum(nodes), *paired_ratio(nodes, base_nodes), sum(seconds), *paired_ratio(seconds, base_seconds)
         return cls(name, conditions, *effort, sum(same) / len(same), title)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tabiya.config.models.root import Config
 from tabiya.exports.games import read_games
-from tabiya.formats.faults import BadRecord, FaultLog
+from tabiya.formats.faults import MOST_WARNINGS, BadRecord, FaultLog
 from tabiya.games import Board, Game, game_for
 from tabiya.play.opening_file import Entry, read_entries
 from tabiya.sessions.records import Opening
@@ -43,7 +43,7 @@ def read_samples(config: Config, path: Path | None, most: int | None, turns: int
     """The first ``most`` that differ. Without a path, those of the shipped games."""
     game, samples = game_for(config), dict[Sample, None]()
     source = path or _SHIPPED / f"{config.game}.pgn"
-    log = FaultLog(source)
+    log, skipped = FaultLog(source), 0
     for entry in _session_entries(source, game) if is_session(source) else read_entries(source, game, None, log):
         if len(samples) == (most or DEFAULT_SAMPLES):
             if most is None:
@@ -56,7 +56,12 @@ def read_samples(config: Config, path: Path | None, most: int | None, turns: int
             samples[Sample(entry.opening(game, config.draw_rules, source), kept)] = None
         except BadRecord as error:
             log.skip(error.fault)
+            skipped += 1
     log.finish(len(samples), f"position of {game.title}")
+    if skipped > max(len(samples), MOST_WARNINGS):  # A few moves of one game are legal in the other too.
+        raise InputError(
+            f"{source}: {skipped:,} of its records are unusable, and only {len(samples):,} are of {game.title}"
+        )
     return list(samples)
 
 
