@@ -33,7 +33,7 @@ def open_root(search: Search) -> Node:
     node.position = address_of(root_position(search))
     node.is_principal = True
     node.expects_cutoff = node.on_refutation = False
-    node.extended = node.arrival = 0
+    node.extended = node.piece_to = 0
     return node
 
 

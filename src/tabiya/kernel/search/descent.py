@@ -2,7 +2,7 @@
 
 from tabiya.kernel.rules import key_after, pass_turn, play
 from tabiya.kernel.search.estimates import prefetch_corrections
-from tabiya.kernel.search.histories import arrival
+from tabiya.kernel.search.histories import piece_to
 from tabiya.kernel.search.state import Node, Search, open_child, position_of
 from tabiya.kernel.search.transpositions import prefetch_entry
 from tabiya.kernel.toolchain.jit import inlined
@@ -17,7 +17,7 @@ def prefetch_child(search: Search, node: Node, move: int) -> None:
 @inlined
 def child_after(search: Search, node: Node, move: int) -> Node:
     position = position_of(node)
-    child = open_child(node, play(search.tables, position, move), arrival(position, move))
+    child = open_child(node, play(search.tables, position, move), piece_to(position, move))
     prefetch_corrections(search, child)
     return child
 

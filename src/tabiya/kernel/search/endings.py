@@ -58,8 +58,8 @@ def score_by_rule(search: Search, node: Node) -> int:
 
 
 @compiled
-def standing(search: Search, position: Position) -> int:
-    """How the game itself stands, as one of the constants in `control`."""
+def ending_by_rule(search: Search, position: Position) -> int:
+    """Whether and how the rules end the game here, as one of the constants in `control`."""
     if not has_move(position):
         return control.CHECKMATE if in_check(position) else control.STALEMATE
     plies = repeated_since(position, search.settings.derived.repetitions, 0)

@@ -23,7 +23,7 @@ from tabiya.kernel.rules import (
 )
 from tabiya.kernel.search.control import MAXIMUM_PLY
 from tabiya.kernel.search.deepening import open_root
-from tabiya.kernel.search.endings import repeated_since, standing
+from tabiya.kernel.search.endings import ending_by_rule, repeated_since
 from tabiya.kernel.search.events import DECLARED_EVENTS
 from tabiya.kernel.search.ordering import take_best
 from tabiya.kernel.search.picker import list_moves
@@ -58,7 +58,7 @@ def prepare_tables(search: Search) -> None:
 
 @exported
 def forget(search: Search) -> None:
-    clear(search.experience)
+    clear(search.histories)
     for index in range(MAXIMUM_PLY):
         node = step(root_node(search), index)
         node.killers[0] = node.killers[1] = 0
@@ -120,7 +120,7 @@ def has_repeated(search: Search) -> bool:
 
 @exported
 def game_standing(search: Search) -> int:
-    return standing(search, root_position(search))
+    return ending_by_rule(search, root_position(search))
 
 
 @exported

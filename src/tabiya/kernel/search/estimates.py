@@ -37,8 +37,8 @@ def _correction(search: Search, node: Node, kind: int) -> Correction:
     if kind < 2:
         key = position.piece_keys[kind]
     else:
-        key = position.structure_key if kind == 2 else node.arrival + _LINE_MIXER * step(node, -1).arrival
-    return search.experience.corrections[kind, key & CORRECTIONS - 1]
+        key = position.structure_key if kind == 2 else node.piece_to + _LINE_MIXER * step(node, -1).piece_to
+    return search.histories.corrections[kind, key & CORRECTIONS - 1]
 
 
 @inlined
@@ -82,7 +82,7 @@ def estimate_statically(search: Search, node: Node) -> None:
 
 
 @inlined
-def assess(search: Search, node: Node) -> None:
+def set_static_evaluation(search: Search, node: Node) -> None:
     node.evaluation = node.estimate = UNKNOWN
     node.improving = False
     if search.settings.derived.evaluates_inner_nodes and not in_check(position_of(node)):

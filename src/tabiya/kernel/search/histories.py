@@ -34,14 +34,14 @@ _AGEING_SHIFT = 7
 
 
 @inlined
-def arrival(position: Position, move: int) -> int:
+def piece_to(position: Position, move: int) -> int:
     """The moving piece and where it lands, as one index."""
     return piece_at(position, origin(move)) * SQUARES + target(move)
 
 
 @inlined
 def killer_cutoffs(search: Search, position: Position, move: int) -> int:
-    killer = search.experience.killers[arrival(position, move), origin(move)]
+    killer = search.histories.killers[piece_to(position, move), origin(move)]
     return (
         killer.cutoffs if abs(search.game_ply - killer.last_ply) <= 2 * search.settings.retire_killer_moves_after else 0
     )
@@ -56,21 +56,21 @@ def _history_page(node: Node, move: int) -> int:
 @inlined
 def quiet_history(search: Search, node: Node, move: int) -> int:
     """A history that is switched off stays at 0."""
-    position, experience = position_of(node), search.experience
-    score = 0 + experience.history[_history_page(node, move), origin(move), target(move)]
+    position, histories = position_of(node), search.histories
+    score = 0 + histories.butterfly[_history_page(node, move), origin(move), target(move)]
     if search.settings.continuation_history.on:
-        index = arrival(position, move)
-        score += experience.continuations[node.arrival, index] + experience.continuations[step(node, -1).arrival, index]
-        score += experience.continuations[step(node, -3).arrival, index] >> 1
+        index = piece_to(position, move)
+        score += histories.continuations[node.piece_to, index] + histories.continuations[step(node, -1).piece_to, index]
+        score += histories.continuations[step(node, -3).piece_to, index] >> 1
     if search.settings.pawn_history.on:
-        score += experience.by_pawns[position.structure_key & PAWN_STRUCTURES - 1, arrival(position, move)]
+        score += histories.by_pawns[position.structure_key & PAWN_STRUCTURES - 1, piece_to(position, move)]
         score -= score >> 3  # Keeps the sum on the scale that the margins of pruning expect.
     return score
 
 
 @inlined
 def capture_history(search: Search, position: Position, move: int) -> int:
-    return search.experience.captures[arrival(position, move), victim(position, move)]
+    return search.histories.captures[piece_to(position, move), victim(position, move)]
 
 
 @inlined
@@ -96,14 +96,12 @@ def _nudged(entry: int, change: int) -> int:
 @inlined
 def _nudge_continuation(search: Search, earlier: int, index: int, change: int) -> None:
     if earlier:
-        search.experience.continuations[earlier, index] = _nudged(
-            search.experience.continuations[earlier, index], change
-        )
+        search.histories.continuations[earlier, index] = _nudged(search.histories.continuations[earlier, index], change)
 
 
 @inlined
 def _nudge_history(search: Search, node: Node, move: int, change: int) -> None:
-    history, page, start, end = search.experience.history, _history_page(node, move), origin(move), target(move)
+    history, page, start, end = search.histories.butterfly, _history_page(node, move), origin(move), target(move)
     history[page, start, end] = _nudged(history[page, start, end], change)
 
 
@@ -114,22 +112,22 @@ def learn_continuations(search: Search, node: Node, move: int, depth: int, succe
         search.counters[_CONTINUATION_HISTORY] += 1
         change, index = (
             _change(search.settings.continuation_history, depth, succeeded),
-            arrival(position_of(node), move),
+            piece_to(position_of(node), move),
         )
-        _nudge_continuation(search, node.arrival, index, change)
-        _nudge_continuation(search, step(node, -1).arrival, index, change)
-        _nudge_continuation(search, step(node, -3).arrival, index, divide(change, 2))
+        _nudge_continuation(search, node.piece_to, index, change)
+        _nudge_continuation(search, step(node, -1).piece_to, index, change)
+        _nudge_continuation(search, step(node, -3).piece_to, index, divide(change, 2))
 
 
 @compiled
 def learn_move(search: Search, node: Node, move: int, depth: int, succeeded: bool) -> None:
-    position, settings, experience = position_of(node), search.settings, search.experience
-    index = arrival(position, move)
+    position, settings, histories = position_of(node), search.settings, search.histories
+    index = piece_to(position, move)
     if is_noisy(position, move):
         if settings.capture_history.on:
             search.counters[_CAPTURE_HISTORY] += 1
             change, taken = _change(settings.capture_history, depth, succeeded), victim(position, move)
-            experience.captures[index, taken] = _nudged(experience.captures[index, taken], change)
+            histories.captures[index, taken] = _nudged(histories.captures[index, taken], change)
         return
     if settings.history_heuristic.on:
         search.counters[_HISTORY] += 1
@@ -137,7 +135,7 @@ def learn_move(search: Search, node: Node, move: int, depth: int, succeeded: boo
     if settings.pawn_history.on:
         search.counters[_PAWN_HISTORY] += 1
         change, pawns = _change(settings.pawn_history, depth, succeeded), position.structure_key & PAWN_STRUCTURES - 1
-        experience.by_pawns[pawns, index] = _nudged(experience.by_pawns[pawns, index], change)
+        histories.by_pawns[pawns, index] = _nudged(histories.by_pawns[pawns, index], change)
     learn_continuations(search, node, move, depth, succeeded)
 
 
@@ -145,7 +143,7 @@ def learn_move(search: Search, node: Node, move: int, depth: int, succeeded: boo
 def learn_from_evaluation(search: Search, node: Node) -> None:
     """Credits the quiet move that led here with what it did to the static evaluation."""
     options, parent, position = search.settings.evaluation_history, step(node, -1), position_of(node)
-    if not options.on or not node.arrival or node.excluded or is_noisy(position_of(parent), position.move):
+    if not options.on or not node.piece_to or node.excluded or is_noisy(position_of(parent), position.move):
         return
     if (gain := last_move_gain(node)) != UNKNOWN:
         search.counters[_EVALUATION_HISTORY] += 1
@@ -170,7 +168,7 @@ def _record_killer(search: Search, node: Node, move: int) -> None:
     position = position_of(node)
     if search.settings.retire_killer_moves_after != ABSENT:
         search.counters[_KILLER] += 1
-        killer = search.experience.killers[arrival(position, move), origin(move)]
+        killer = search.histories.killers[piece_to(position, move), origin(move)]
         killer.cutoffs = min(killer_cutoffs(search, position, move) + 1, _KILLER_LIMIT)
         killer.last_ply = search.game_ply
     if search.settings.ply_killers and node.killers[0] != move:
@@ -197,15 +195,15 @@ def learn_from_failure(search: Search, node: Node) -> None:
     """When an expected cut node fails low, rewards the opponent's quiet move that led to it."""
     options, position = search.settings.fail_low_bonus, position_of(node)
     earns_it_anyway = options.on and node.depth >= options.minimum_depth
-    if (node.expects_cutoff or earns_it_anyway) and node.arrival and not position.captured:
+    if (node.expects_cutoff or earns_it_anyway) and node.piece_to and not position.captured:
         search.counters[_FAIL_LOW] += not node.expects_cutoff
         learn_move(search, step(node, -1), position.move, node.depth, True)
 
 
 @compiled
 def age_histories(search: Search) -> None:
-    """These two tables know little of a move's setting, so what they learnt some moves ago misleads."""
-    options, experience = search.settings.history_ageing, search.experience
+    """Shrinks the plain and capture histories, which ignore a move's context and so go stale soonest."""
+    options, histories = search.settings.history_ageing, search.histories
     if not options.on:
         return
     search.counters[_AGEING] += 1
@@ -213,7 +211,7 @@ def age_histories(search: Search) -> None:
     for page in range(HISTORY_PAGES):
         for start in range(SQUARES):
             for end in range(SQUARES):
-                experience.history[page, start, end] = experience.history[page, start, end] * kept >> _AGEING_SHIFT
+                histories.butterfly[page, start, end] = histories.butterfly[page, start, end] * kept >> _AGEING_SHIFT
     for index in range(PIECE_SQUARES):
         for taken in range(VICTIMS):
-            experience.captures[index, taken] = experience.captures[index, taken] * kept >> _AGEING_SHIFT
+            histories.captures[index, taken] = histories.captures[index, taken] * kept >> _AGEING_SHIFT

@@ -119,7 +119,7 @@ def late_move_reduction(search: Search, node: Node, move: int, depth: int) -> in
 
 
 @inlined
-def second_look(search: Search, node: Node, score: int) -> int:
+def research_depth_change(search: Search, node: Node, score: int) -> int:
     """Plies to add when a reduced move that scored this is searched again. A gain counts as an extension."""
     options, gain = search.settings.late_move_reductions, score - node.best_score
     if gain > options.deeper_margin:

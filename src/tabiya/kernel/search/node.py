@@ -7,7 +7,7 @@ from tabiya.kernel.search.control import MAXIMUM_PLY
 from tabiya.kernel.search.custom_rules import custom_ending, custom_extension, custom_skip
 from tabiya.kernel.search.descent import child_after, prefetch_child
 from tabiya.kernel.search.endings import score_by_rule, score_without_moves
-from tabiya.kernel.search.estimates import assess, learn_error
+from tabiya.kernel.search.estimates import learn_error, set_static_evaluation
 from tabiya.kernel.search.events import ENTER, declare_event
 from tabiya.kernel.search.extensions import (
     evades_check,
@@ -25,7 +25,7 @@ from tabiya.kernel.search.histories import (
     learn_from_failure,
     move_history,
 )
-from tabiya.kernel.search.move_pruning import late_move_reduction, second_look, skips_move
+from tabiya.kernel.search.move_pruning import late_move_reduction, research_depth_change, skips_move
 from tabiya.kernel.search.node_pruning import mate_distance, prune_node, reduce_unknown_node, review_reduction
 from tabiya.kernel.search.picker import count_saved_generation, next_move, start_picking
 from tabiya.kernel.search.root import lead_with_last_best, record_root_move, select_root_move
@@ -72,12 +72,12 @@ def _search_late_move(search: Search, node: Node, child: Node, move: int, depth:
         if score <= alpha:
             return score
         note(search, node, _VERIFIED_REDUCTION, move, 0)
-        change = second_look(search, node, score) if reduction > 1 else 0
+        change = research_depth_change(search, node, score) if reduction > 1 else 0
         depth, child.extended = depth + change, child.extended + max(change, 0)
         child.expects_cutoff, child.reduced = not node.expects_cutoff, 0
     score = -search_node(search, child, -beta, -alpha, depth)
-    is_lesson = reduction > 0 and search.settings.late_move_reductions.teach_continuations and not search.stopped
-    if is_lesson and not is_noisy(position_of(node), move):
+    updates_history = reduction > 0 and search.settings.late_move_reductions.teach_continuations and not search.stopped
+    if updates_history and not is_noisy(position_of(node), move):
         learn_continuations(search, node, move, max(depth, 1), score > alpha)
     if score > alpha and beta < node.beta and (score < node.beta or node.ply == 0):
         note(search, node, _WIDENED_WINDOW, move, 0)
@@ -145,7 +145,7 @@ def _search_moves(search: Search, node: Node) -> None:
 
 
 @inlined
-def _conclude(search: Search, node: Node) -> int:
+def _finish_node(search: Search, node: Node) -> int:
     if search.stopped:
         return 0
     if node.move_count == 0:
@@ -166,7 +166,7 @@ def _conclude(search: Search, node: Node) -> int:
 
 
 @inlined
-def _settle_early(search: Search, node: Node) -> int:
+def _score_before_moves(search: Search, node: Node) -> int:
     """The steps that may give a score before any move is searched, or `UNKNOWN`."""
     if (score := score_by_rule(search, node)) != UNKNOWN:
         return score
@@ -178,7 +178,7 @@ def _settle_early(search: Search, node: Node) -> int:
         return score
     if node.table_move:
         prefetch_child(search, node, node.table_move)
-    assess(search, node)
+    set_static_evaluation(search, node)
     learn_from_evaluation(search, node)
     review_reduction(search, node)
     if (score := custom_ending(search, node)) != UNKNOWN:
@@ -199,11 +199,11 @@ def _visit(search: Search, node: Node) -> int:
     if node.ply == 0:
         probe(search, node)
         lead_with_last_best(search, node)
-        assess(search, node)
-    elif (score := _settle_early(search, node)) != UNKNOWN:
+        set_static_evaluation(search, node)
+    elif (score := _score_before_moves(search, node)) != UNKNOWN:
         return score
     _search_moves(search, node)
-    return _conclude(search, node)
+    return _finish_node(search, node)
 
 
 @defines(search_node)

@@ -77,7 +77,7 @@ def _razoring(search: Search, node: Node) -> int:
 @inlined
 def _null_move(search: Search, node: Node) -> int:
     options, adaptive = search.settings.null_move, search.settings.adaptive_null_move
-    if not options.on or node.depth < options.minimum_depth or not node.arrival or not can_pass(position_of(node)):
+    if not options.on or node.depth < options.minimum_depth or not node.piece_to or not can_pass(position_of(node)):
         return UNKNOWN
     if options.only_at_cut_nodes and not node.expects_cutoff:
         return UNKNOWN

@@ -81,7 +81,7 @@ def _is_hopeless(search: Search, node: Node, move: int) -> bool:
 def _try_captures(search: Search, node: Node) -> None:
     """In check, quiet moves are tried too, until one shows that the check is no mate."""
     position = position_of(node)
-    tries_checks = search.settings.quiescence.checks_after_pass and not node.arrival and not in_check(position)
+    tries_checks = search.settings.quiescence.checks_after_pass and not node.piece_to and not in_check(position)
     if tries_checks:
         list_forcing_moves(search, node)
     else:

@@ -58,7 +58,7 @@ class Visit(Record):
     """The plies by which the move that led here was reduced."""
     excluded: int
     """The move that a singular test leaves out."""
-    arrival: int
+    piece_to: int
     """The piece and square of the move that led here, as an index; 0 after a pass."""
 
     raw_evaluation: int
@@ -115,10 +115,10 @@ class Correction(Record):
     by_side: Annotated[Cells[I32], 2]
 
 
-class Experience(Record):
-    """What is learnt in one game, apart from the transpositions."""
+class Histories(Record):
+    """Killers, move histories and correction history: all that one game teaches, but for the transpositions."""
 
-    history: Annotated[Cells[I16], HISTORY_PAGES, SQUARES, SQUARES]
+    butterfly: Annotated[Cells[I16], HISTORY_PAGES, SQUARES, SQUARES]
     """By page, origin and target. The page is the side and, with ``threatOrdering``, which of the two are attacked."""
     continuations: Annotated[Cells[I16], PIECE_SQUARES, PIECE_SQUARES]
     by_pawns: Annotated[Cells[I16], PAWN_STRUCTURES, PIECE_SQUARES]
@@ -140,7 +140,7 @@ class Search(Control):
     spare: MoveList
     tables: Tables
     stack: Annotated[Cells[Node], ANCESTORS + MAXIMUM_PLY + 2]
-    experience: Experience
+    histories: Histories
     refutations: Annotated[Cells[Moves], MAXIMUM_MOVES]
     positions: Annotated[Cells[Position], GAME_POSITIONS + MAXIMUM_PLY + _EXCHANGE_POSITIONS]
 
@@ -205,11 +205,11 @@ def count_node(search: Search, node: Node) -> bool:
 
 
 @inlined
-def open_child(node: Node, position: Position, arrival: int) -> Node:
+def open_child(node: Node, position: Position, piece_to: int) -> Node:
     assert node.ply < MAXIMUM_PLY, "the line is longer than the stack of nodes"
     child = step(node, 1)
     child.position = address_of(position)
-    child.arrival = arrival
+    child.piece_to = piece_to
     child.extended, child.reduced = node.extended, 0
     child.is_principal = child.on_refutation = False
     child.expects_cutoff = not node.expects_cutoff

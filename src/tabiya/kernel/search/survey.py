@@ -14,7 +14,7 @@ from tabiya.kernel.rules import (
     victim,
 )
 from tabiya.kernel.search import control
-from tabiya.kernel.search.endings import standing
+from tabiya.kernel.search.endings import ending_by_rule
 from tabiya.kernel.search.state import Search, root_position
 from tabiya.kernel.search.survey_record import WON, Survey
 from tabiya.kernel.toolchain.jit import exported, inlined
@@ -70,7 +70,7 @@ def survey_moves(search: Search, survey: Survey, ply: int) -> None:
     for index in range(search.listed.count):
         move = search.listed.moves[index]
         after = play(tables, position, move)
-        verdict = standing(search, after)
+        verdict = ending_by_rule(search, after)
         survey.moves[index] = move
         survey.spellings[index] = _spelling_key(search, survey, move) ^ verdict << 24 ^ int(in_check(after)) << 28
         is_over = verdict != control.ONGOING

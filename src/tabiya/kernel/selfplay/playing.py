@@ -2,7 +2,7 @@
 
 from tabiya.kernel.search.control import ONGOING
 from tabiya.kernel.search.deepening import begin_search, deepen
-from tabiya.kernel.search.endings import standing
+from tabiya.kernel.search.endings import ending_by_rule
 from tabiya.kernel.search.entries import push_move
 from tabiya.kernel.search.state import Search, root_position
 from tabiya.kernel.selfplay.book_filter import may_be_in_book
@@ -79,7 +79,7 @@ def _play_move(game: SelfPlay) -> int:
 def game_ending(game: SelfPlay) -> int:
     """By rule or by adjudication; `ONGOING` where there is none."""
     search, side = _first_search(game), _side_to_move(game)
-    if (ending := standing(search, root_position(search))) != ONGOING:
+    if (ending := ending_by_rule(search, root_position(search))) != ONGOING:
         return ending
     is_agreed = not game.two_sided or game.contestants[side].winning_moves >= game.resign_moves
     if 0 < game.resign_moves <= game.contestants[side ^ 1].losing_moves and is_agreed:
@@ -112,7 +112,7 @@ def score_position(game: SelfPlay) -> int:
 
 
 @inlined
-def _wander(game: SelfPlay, plies: int) -> bool:
+def _play_random_plies(game: SelfPlay, plies: int) -> bool:
     """False if the game ends on the way."""
     game.length = 0
     while game.length < plies and game_ending(game) == ONGOING:
@@ -128,5 +128,5 @@ def open_randomly(game: SelfPlay, plies: int, largest_lead: int) -> None:
     root, game_ply, plies_left = _first_search(game).root, game.game_ply, game.plies_left
     for _ in range(_OPENING_TRIES):
         _first_search(game).root, game.game_ply, game.plies_left = root, game_ply, plies_left
-        if _wander(game, plies) and abs(_think(game, game.contestants[0]).lines[0].score) <= largest_lead:
+        if _play_random_plies(game, plies) and abs(_think(game, game.contestants[0]).lines[0].score) <= largest_lead:
             return
