@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, settings
 
 from tabiya.cli.app import main
 from tabiya.kernel.toolchain.cache import fetch
+from tests.support import NO_PUBLIC_DATA
 
 # A shell starts background jobs with Ctrl-C ignored, and the tests that send it would then wait for ever.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -22,6 +23,11 @@ def pytest_sessionstart(session):
     if not hasattr(session.config, "workerinput"):
         with ThreadPoolExecutor() as threads:
             list(threads.map(fetch, ["chess", "xiangqi"] * 2, ["search"] * 2 + ["problems"] * 2))
+
+
+def pytest_terminal_summary(terminalreporter):
+    if count := sum(NO_PUBLIC_DATA in str(report.longrepr) for report in terminalreporter.stats.get("skipped", [])):
+        terminalreporter.write_line(f"Tests skipped because ../shared/data is absent: {count}", yellow=True)
 
 
 @pytest.fixture

@@ -1,21 +1,33 @@
 import pytest
 
 import tabiya
+from tests.support import FIXTURES
 
-SIGNATURES = {
-    "classic": 2341838,
-    "strong": 1461330,
-    "abyss": 3103410,
-    "xiangqi": 1478759,
-    "neural": 1594824,
-    "xiangqi-neural": 1530425,
+FROZEN = {'classic': 2341838, 'abyss': 3103410}
+"""What `tabiya bench PRESET` counts. These two keep their games, so only a correction in the changelog may move them."""
+
+CURRENT = {'strong': 1461330, 'xiangqi': 1478759, 'neural': 1594824, 'xiangqi-neural': 1530425}
+"""These presets should improve. A deliberate change pins the new count; a refactoring or a speed-up must leave it."""
+
+STORED = {
+    "f3e0054/classic": (3, 14460),
+    "f3e0054/abyss": (3, 142785),
+    "f3e0054/strong": (7, 45425),
+    "f3e0054/xiangqi": (7, 30843),
+    "format-2/trained": (7, 94577),
 }
-"""What `tabiya bench PRESET` counts. A change to the search or the evaluation changes these; nothing else may."""
+"""A depth, and the nodes that e4773ba searched to it. A resolved configuration is frozen."""
 
 
-@pytest.mark.parametrize("preset", SIGNATURES)
-def test_the_signature_is_pinned(answer, preset):
-    assert answer("bench", preset)["nodes"] == SIGNATURES[preset]
+@pytest.mark.parametrize(("preset", "nodes"), (FROZEN | CURRENT).items())
+def test_the_signature_is_pinned(answer, preset, nodes):
+    assert answer("bench", preset)["nodes"] == nodes
+
+
+@pytest.mark.parametrize("name", STORED)
+def test_a_stored_configuration_searches_as_it_did(name):
+    depth, nodes = STORED[name]
+    assert tabiya.bench(tabiya.load_config(FIXTURES / f"{name}.yaml"), depth).nodes == nodes
 
 
 def test_a_depth_comes_from_the_flag_or_the_file(answer, command):

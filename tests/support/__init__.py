@@ -12,6 +12,7 @@ from tabiya.data.sources import DataReader
 ROOT = Path(__file__).resolve().parents[2]
 FIXTURES = ROOT / "tests" / "fixtures"
 TABIYA = [sys.executable, "-m", "tabiya"]
+NO_PUBLIC_DATA = "the public test data is not beside this checkout"
 
 
 def read_scored(path, game):
@@ -24,7 +25,7 @@ def public_data(name):
     """A file or folder of the public test data beside the checkout; skips the calling test where it is absent."""
     path = ROOT.parent / "shared" / "data" / name
     if not path.exists():
-        pytest.skip(f"the public test data is not beside this checkout: {name}")
+        pytest.skip(f"{NO_PUBLIC_DATA}: {name}")
     return path
 
 
