@@ -19,7 +19,7 @@ import chess.syzygy
 import tabiya
 from benchmarks import peers
 from tabiya.games import Board, Move, get_game
-from tabiya.games.xiangqi.fen import Setup, write_fen
+from tabiya.games.xiangqi.fen import FenFields, write_fen
 from tabiya.games.xiangqi.geometry import EMPTY, FILES, SQUARES, can_stand
 
 CHESS_ENDINGS = ("Q", "R", "BB", "BN")
@@ -53,7 +53,7 @@ def xiangqi_positions(men: str, generator: random.Random) -> Iterator[Board]:
         placed = {generator.choice(xiangqi_points(man)): man for man in "Kk" + men}
         if len(placed) == 2 + len(men):
             try:
-                board = game.board(write_fen(Setup([placed.get(point, EMPTY) for point in SQUARES], True, 0, 1)))
+                board = game.board(write_fen(FenFields([placed.get(point, EMPTY) for point in SQUARES], True, 0, 1)))
             except tabiya.InputError:
                 continue  # The kings face each other, or Black is in check.
             if not any(game.attackers(board, False, point) for point, man in placed.items() if man.isupper()):

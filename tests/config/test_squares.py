@@ -4,7 +4,7 @@ from tabiya.config.loading.loader import load_config, with_overrides
 from tabiya.config.loading.parameters import parameters
 from tabiya.config.loading.players import resolve_player
 from tabiya.support.errors import InputError
-from tabiya.tuning.texel.tables import Tables
+from tabiya.tuning.texel.tables import SquareTables
 
 PAWNS = "evaluationOptions.pieceSquareTables.middleGame.pawn"
 
@@ -24,7 +24,7 @@ def test_a_cell_is_named_by_its_square(preset, length, square, index):
     expected = with_overrides(start, {f"{PAWNS}.{index}": 0.25})
     assert with_overrides(start, {f"{PAWNS}.{square}": 0.25}) == expected
     assert [each.path for each in parameters(start, f"{PAWNS}.{square}")] == [f"{PAWNS}.{index}"]
-    assert with_overrides(start, {Tables(start).by_square(f"{PAWNS}.{index}"): 0.25}) == expected
+    assert with_overrides(start, {SquareTables(start).by_square(f"{PAWNS}.{index}"): 0.25}) == expected
     batch = with_overrides(start, {"batch.players": {"a": {f"{PAWNS}.{square}": 0.25}}})
     assert resolve_player(batch, "a").evaluation_options == expected.evaluation_options
 

@@ -6,7 +6,7 @@ import chess
 import chess.syzygy
 
 from tabiya.engine.instance import KernelInstance
-from tabiya.engine.syzygy.prober import Reader
+from tabiya.engine.syzygy.prober import TableReader
 from tabiya.games import get_game
 from tabiya.kernel.toolchain.library import load_library
 from tests.support import syzygy_folders
@@ -38,7 +38,7 @@ def men_of(ending):
 def reader_of(tables):
     """A function from a board to its result and its distance, as python-chess gives them."""
     kernel = KernelInstance(get_game("chess"), load_library("chess"))
-    prober = Reader(tables, kernel.address)
+    prober = TableReader(tables, kernel.address)
 
     def read(board, with_distance=True):
         kernel.set_fen(board.fen())

@@ -2,7 +2,7 @@ import pytest
 
 from tabiya.terminal import views
 from tabiya.terminal.commands import execute
-from tabiya.terminal.notes import Kind
+from tabiya.terminal.notes import NoteKind
 
 TWO_PEOPLE = {"play.humans": ["white", "black"]}
 
@@ -148,7 +148,7 @@ def test_a_save_that_fails_is_reported_and_made_up_for(controller_of, saved):
     session = controller.archive.open()
     session.query("PRAGMA query_only = ON")
     execute(controller, "e4")
-    assert any(note.kind is Kind.ERROR and "not saved" in note.text for note in controller.take_notes())
+    assert any(note.kind is NoteKind.ERROR and "not saved" in note.text for note in controller.take_notes())
     session.query("PRAGMA query_only = OFF")
     execute(controller, "e5")
     assert saved() == ["e2e4 e7e5"]

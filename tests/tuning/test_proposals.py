@@ -17,7 +17,7 @@ from tabiya.tuning.selection import announce_new_criteria
 from tabiya.tuning.texel.comparison import Comparison
 from tabiya.tuning.texel.directions import find_directions, search_by_play
 from tabiya.tuning.texel.positions import PositionsBuilder
-from tabiya.tuning.texel.space import Space
+from tabiya.tuning.texel.space import ParameterSpace
 from tabiya.tuning.texel.tables import with_full_tables
 from tests.tuning.support import (  # noqa: F401
     RANKS,
@@ -49,7 +49,7 @@ def positions_of(space, targets, size):
 
 
 def test_comparison_learns_differences_and_ignores_what_rival_lines_share():
-    space = Space(classic(RANKS))
+    space = ParameterSpace(classic(RANKS))
     truth = with_overrides(space.start, {f"{RANKS}.knight": 0.3, f"{RANKS}.bishop": 0.38})
     leaves = positions_of(space, scores(truth, random_fens()), 6)
     leaves.search_score[:] += np.random.default_rng(1).normal(0, 30, leaves.games)[leaves.game]
@@ -60,14 +60,14 @@ def test_comparison_learns_differences_and_ignores_what_rival_lines_share():
 
 
 def test_comparison_keeps_the_students_centipawn_whatever_the_teachers_is():
-    space = Space(classic(RANKS))
+    space = ParameterSpace(classic(RANKS))
     leaves = positions_of(space, 1.5 * np.array(scores(space.start, random_fens())), 6)
     worths = Comparison(space, leaves).fit(space.origin, 1, lambda _: None).record.worths
     assert [each.after for each in worths] == pytest.approx([each.before for each in worths], rel=0.02)
 
 
 def test_comparison_finds_a_worth_in_which_rival_lines_never_differ():
-    space = Space(classic(f"{RANKS}.queen", texel={"scale": 300}))
+    space = ParameterSpace(classic(f"{RANKS}.queen", texel={"scale": 300}))
     leaves = positions_of(space, scores(with_overrides(space.start, {f"{RANKS}.queen": 0.8}), random_fens()), 1)
     worths = Comparison(space, leaves).fit(space.origin, 1, lambda _: None).record.worths
     gains = [each.after - each.before for each in worths if each.piece == "queen"]
@@ -82,14 +82,14 @@ def test_leaves_are_the_close_lines_and_a_teacher_with_more_nodes_sees_more():
         for nodes in (1, 2000)
     )
     assert list(deep.plies) == [1] * 5  # Taking the queen is no choice.
-    middle, end = Space(config).centipawns(Space(config).origin)
+    middle, end = ParameterSpace(config).centipawns(ParameterSpace(config).origin)
     static = shallow.middle * (shallow.counts @ middle) + shallow.end * (shallow.counts @ end)
     assert shallow.teacher_scores == pytest.approx(static, abs=0.1)
     assert deep.teacher_scores != pytest.approx(static, abs=1)
 
 
 def test_search_by_play_climbs_through_the_noise_of_games(tmp_path):
-    space, rng = Space(classic(RANKS)), np.random.default_rng(1)
+    space, rng = ParameterSpace(classic(RANKS)), np.random.default_rng(1)
     directions, variances = find_directions(space, positions_of(space, [0.0] * 1500, 40), space.origin, [], False)
     directions, variances = directions[:3], variances[:3]
     best = np.sqrt(variances) * (1, -1, 1) * 0.8
@@ -163,7 +163,7 @@ def test_a_prefix_that_would_switch_criteria_on_says_so_and_can_leave_them_off(c
     assert ("kingSafety" in warning, "tempo" in warning, "tuning.newCriteria" in warning) == (True, False, True)
     announce_new_criteria(off := classic(WEIGHTS, f"{WEIGHTS}.tempo", newCriteria=False))
     assert len(caplog.messages) == 1
-    names = {path.rpartition(".")[2] for path in Space(off).chosen}
+    names = {path.rpartition(".")[2] for path in ParameterSpace(off).chosen}
     assert names == {"material", "mobility", "pieceSquareValue", "castlingPotential", "tempo"}
 
 

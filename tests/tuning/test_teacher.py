@@ -15,7 +15,7 @@ from tabiya.sessions import tuning as stored
 from tabiya.sessions.store import Session
 from tabiya.support.errors import TabiyaError
 from tabiya.tuning.texel.plausible import emphases
-from tabiya.tuning.texel.space import Space
+from tabiya.tuning.texel.space import ParameterSpace
 from tabiya.tuning.texel.tables import with_tables_to_tune
 from tabiya.tuning.texel.teacher import Teacher
 from tests.sessions.stored import commands_in
@@ -82,7 +82,7 @@ def test_tables_are_written_out_by_default_only_for_a_teacher(texel, cells):
 
 
 def test_each_emphasis_doubles_one_kind_of_knowledge_and_leaves_material_alone():
-    space = Space(with_tables_to_tune(classic(RANKS, TABLES, f"{WEIGHTS}.mobility")))
+    space = ParameterSpace(with_tables_to_tune(classic(RANKS, TABLES, f"{WEIGHTS}.mobility")))
     steps = emphases(space, np.ones(len(space.origin), bool), space.origin)
     moved = {
         frozenset(space.unknowns[index].path.rpartition(".")[0] for index in np.flatnonzero(step)): step

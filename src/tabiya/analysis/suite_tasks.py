@@ -18,7 +18,7 @@ _AWARD = re.compile(r"(\S+)=(\d{1,6})")
 
 
 @dataclass(frozen=True, slots=True)
-class Task:
+class SuitePosition:
     line: int
     name: str
     fen: str
@@ -40,9 +40,9 @@ class Task:
         return self.points.get(result.pv[0], 0)
 
 
-def read_tasks(path: Path | str, game: Game) -> tuple[list[Task], list[Fault]]:
+def read_tasks(path: Path | str, game: Game) -> tuple[list[SuitePosition], list[Fault]]:
     """Also returns the lines that were skipped, each of which is a warning. Having no task is an error."""
-    log, tasks, skipped = FaultLog(path), list[Task](), list[Fault]()
+    log, tasks, skipped = FaultLog(path), list[SuitePosition](), list[Fault]()
     for record in scan_epd(path, game):
         if len(tasks) + len(skipped) == MOST_TASKS:
             raise InputError(f"{path}, line {record.line}: a suite holds at most {MOST_TASKS:,} positions")
@@ -55,7 +55,7 @@ def read_tasks(path: Path | str, game: Game) -> tuple[list[Task], list[Fault]]:
     return tasks, skipped
 
 
-def _read_task(record: EpdRecord) -> Task:
+def _read_task(record: EpdRecord) -> SuitePosition:
     board, best_text = record.board(), record.operand("bm") or ""
     if not any(True for _ in board.legal_moves):
         raise InputError("there is no legal move")
@@ -65,7 +65,9 @@ def _read_task(record: EpdRecord) -> Task:
     mate, points = _read_mate(best_text if is_distance else record.operand("dm")), _read_points(record, board)
     if not (best or avoided or mate or points):
         raise InputError("it has no bm, am, dm or points")
-    return Task(record.line, record.operand("id") or f"line {record.line}", board.fen(), best, avoided, mate, points)
+    return SuitePosition(
+        record.line, record.operand("id") or f"line {record.line}", board.fen(), best, avoided, mate, points
+    )
 
 
 def _read_mate(text: str | None) -> int | None:

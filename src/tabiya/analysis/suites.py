@@ -11,7 +11,7 @@ from pathlib import Path
 
 from tabiya.analysis.limit_flags import LimitFlags
 from tabiya.analysis.searcher_pool import MOST_WORKERS, SearcherPool, default_workers
-from tabiya.analysis.suite_tasks import Task, read_tasks
+from tabiya.analysis.suite_tasks import SuitePosition, read_tasks
 from tabiya.config.models.root import Config
 from tabiya.engine.results import SearchResult
 from tabiya.formats.faults import Fault
@@ -29,7 +29,7 @@ _SERIAL_NUMBER = re.compile(r"(?<=\D)\.\d+\Z")
 class Attempt:
     """The engine's answer to one position of a suite."""
 
-    task: Task
+    task: SuitePosition
     result: SearchResult
     found: SearchResult | None
     """The iteration from which the answer was right and stayed so; None if it is wrong."""
@@ -92,12 +92,12 @@ class SuiteScore:
         )
 
 
-def _attempt(pool: SearcherPool, flags: LimitFlags, task: Task, cancel: threading.Event) -> Attempt:
+def _attempt(pool: SearcherPool, flags: LimitFlags, task: SuitePosition, cancel: threading.Event) -> Attempt:
     with pool.borrowed() as engine:
         return _search(engine, flags, task, cancel)
 
 
-def _search(engine: Searcher, flags: LimitFlags, task: Task, cancel: threading.Event) -> Attempt:
+def _search(engine: Searcher, flags: LimitFlags, task: SuitePosition, cancel: threading.Event) -> Attempt:
     iterations: list[SearchResult] = []
     board = engine.game.board(task.fen)
     limits = flags.limits(engine, board)
@@ -139,7 +139,7 @@ def suite(
     tasks, skipped = read_tasks(path, game_for(config))
     answers, solved = list[Attempt](), 0
 
-    def keep(_: Task, attempt: Attempt) -> None:
+    def keep(_: SuitePosition, attempt: Attempt) -> None:
         nonlocal solved
         answers.append(attempt)
         solved += attempt.found is not None

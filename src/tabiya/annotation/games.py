@@ -18,7 +18,7 @@ LONGEST_LINE = 10
 """Plies of a line that are shown. The far end of a PV is the least reliable part."""
 
 
-class Ply(NamedTuple):
+class JudgedPly(NamedTuple):
     board: Board
     """The position before the move."""
     move: Move
@@ -68,21 +68,21 @@ class AnnotatedGame:
         first = int(self.source.raw.play(0).turn != side)
         return [verdict for verdict in self.verdicts[first::2] if verdict]
 
-    def plies(self) -> Iterator[Ply]:
+    def plies(self) -> Iterator[JudgedPly]:
         board = self.source.board.root()
         for move, verdict in zip(self.source.board.move_stack, self.verdicts, strict=True):
-            yield Ply(board.copy(stack=False), move, verdict)
+            yield JudgedPly(board.copy(stack=False), move, verdict)
             board.push(move)
 
     def written(self, board: Board, moves: Sequence[Move]) -> list[str]:
         return self.game.format_line(board, moves[:LONGEST_LINE], self.notation)
 
-    def heading(self, ply: Ply) -> str:
+    def heading(self, ply: JudgedPly) -> str:
         """``12... Nf6??``."""
         symbol = ply.verdict.mark.symbol if ply.verdict and ply.verdict.mark else ""
         return numbered_move(ply.board.ply(), self.written(ply.board, [ply.move])[0] + symbol)
 
-    def remark(self, ply: Ply) -> str:
+    def remark(self, ply: JudgedPly) -> str:
         """Why a move is marked; empty if it is not."""
         board, _, verdict = ply
         if verdict is None or verdict.mark is None:
@@ -104,7 +104,7 @@ class AnnotatedGame:
         return json_of(self, "number", "tags", "result", "players", moves=moves)
 
 
-def _move_json(number: int, ply: Ply) -> dict[str, object]:
+def _move_json(number: int, ply: JudgedPly) -> dict[str, object]:
     verdict = ply.verdict
     return {
         "ply": number,

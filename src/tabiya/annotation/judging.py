@@ -34,7 +34,7 @@ class Judge:
     """Judges each game under its own variant, and at full strength whatever the level."""
 
     def __init__(self, config: Config, flags: LimitFlags, workers: int | None) -> None:
-        self._config, self._flags = config, _settled(config, flags)
+        self._config, self._flags = config, _effective_limits(config, flags)
         # A program may have been given all of the machine's threads and memory, so a second must be asked for.
         self._workers = workers or (1 if config.engine else default_workers(config, self._flags))
         self._reviewers: dict[Variant, Reviewer] = {}
@@ -85,7 +85,7 @@ class Judge:
         return self._reviewers[variant]
 
 
-def _settled(config: Config, flags: LimitFlags) -> LimitFlags:
+def _effective_limits(config: Config, flags: LimitFlags) -> LimitFlags:
     """The flags, or else the configuration's limits, or else the default."""
     options = config.search_options
     if flags != LimitFlags() or options.search_depth or options.node_budget:

@@ -7,7 +7,7 @@ from typing import Any
 from markupsafe import Markup
 
 from tabiya.annotation.documents import Document
-from tabiya.annotation.games import AnnotatedGame, Ply
+from tabiya.annotation.games import AnnotatedGame, JudgedPly
 from tabiya.annotation.verdicts import MARKS, PlayerTotals
 from tabiya.formats.numbering import numbered_move
 from tabiya.formats.pgn_annotations import annotations_of, outside_variations
@@ -62,7 +62,7 @@ def _game_data(annotated: AnnotatedGame) -> dict[str, Any]:
     }
 
 
-def _ply_data(annotated: AnnotatedGame, ply: Ply) -> dict[str, Any]:
+def _ply_data(annotated: AnnotatedGame, ply: JudgedPly) -> dict[str, Any]:
     board, move, verdict = ply
     after = board.copy()
     after.push(move)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from tabiya.annotation.games import SIDES, AnnotatedGame, Ply
+from tabiya.annotation.games import SIDES, AnnotatedGame, JudgedPly
 from tabiya.annotation.sources import SkippedGame, first_ply_as_numbered
 from tabiya.annotation.verdicts import PlayerTotals
 from tabiya.formats.pgn import RawGame
@@ -54,7 +54,7 @@ def _totals_text(player: PlayerTotals) -> str:
     return ", ".join([f"accuracy {player.accuracy_text}", *counts])
 
 
-def _with_verdict(words: list[str], annotated: AnnotatedGame, ply: Ply) -> list[str]:
+def _with_verdict(words: list[str], annotated: AnnotatedGame, ply: JudgedPly) -> list[str]:
     """PGN's order after a move is glyphs, comments, variations. The user's come first among each."""
     board, _, verdict = ply
     if verdict is None:

@@ -25,7 +25,7 @@ _parsing = threading.Lock()
 
 
 @dataclass(frozen=True)
-class Tally:
+class MoveRecord:
     """The games that went on from a position with one move. ``wins`` and ``losses`` are the mover's."""
 
     move: Move
@@ -54,7 +54,7 @@ class Index(ABC):
             raise ValueError("its columns differ in length")
 
     @abstractmethod
-    def tallies(self, board: Board, key: int, most_names: int | None, *, same_moves: bool = False) -> list[Tally]:
+    def tallies(self, board: Board, key: int, most_names: int | None, *, same_moves: bool = False) -> list[MoveRecord]:
         """The legal moves played here; with ``same_moves``, only by games that began as this one did."""
 
     def name(self, key: int, *, line_ends: bool) -> str | None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from tabiya.books.choice import BookMove, Match
-from tabiya.books.index import FOOTPRINT_MODULUS, Index, Tally
+from tabiya.books.index import FOOTPRINT_MODULUS, Index, MoveRecord
 from tabiya.config.models.books import StandardOpeningOptions
 from tabiya.games import Board, Game, Move
 
@@ -25,14 +25,14 @@ class Matcher:
         """The most played first."""
         for match, tallies in self._attempts(board):
             if tallies:
-                by_move: dict[Move, list[Tally]] = {}
+                by_move: dict[Move, list[MoveRecord]] = {}
                 for tally in tallies:
                     by_move.setdefault(tally.move, []).append(tally)
                 offers = (self._offer(group, match) for group in by_move.values())
                 return sorted(offers, key=lambda offer: (-offer.games, offer.move.uci()))
         return []
 
-    def _attempts(self, board: Board) -> Iterator[tuple[Match, list[Tally]]]:
+    def _attempts(self, board: Board) -> Iterator[tuple[Match, list[MoveRecord]]]:
         options, key = self._options, self._game.position_key(board)
         if options.try_to_match_moves:
             yield Match.MOVES, self._by_moves(board, key)
@@ -45,17 +45,17 @@ class Matcher:
             if flipped:
                 yield Match.COLOUR_FLIPPED_JOINING, self._flipped_back(self._by_joining(flipped))
 
-    def _by_moves(self, board: Board, key: int) -> list[Tally]:
-        """A Polyglot book cannot make this match, but has its say when another database does."""
+    def _by_moves(self, board: Board, key: int) -> list[MoveRecord]:
+        """A Polyglot book cannot make this match, but adds its moves when another database does."""
         found = [(index, index.tallies(board, key, self._names_wanted, same_moves=True)) for index in self._indexes]
         if not any(tallies and index.knows_move_order for index, tallies in found):
             return []
         return [tally for _, tallies in found for tally in tallies]
 
-    def _by_position(self, board: Board, key: int) -> list[Tally]:
+    def _by_position(self, board: Board, key: int) -> list[MoveRecord]:
         return [tally for index in self._indexes for tally in index.tallies(board, key, self._names_wanted)]
 
-    def _by_joining(self, board: Board) -> list[Tally]:
+    def _by_joining(self, board: Board) -> list[MoveRecord]:
         tallies = []
         for move in self._possible_joins(board):
             after = board.copy(stack=False)
@@ -78,7 +78,7 @@ class Matcher:
             return []
         return [move for move in board.legal_moves if (capture if board.is_capture(move) else quiet)]
 
-    def _flipped_back(self, tallies: list[Tally]) -> list[Tally]:
+    def _flipped_back(self, tallies: list[MoveRecord]) -> list[MoveRecord]:
         return [
             replace(
                 tally,
@@ -88,7 +88,7 @@ class Matcher:
             for tally in tallies
         ]
 
-    def _offer(self, tallies: list[Tally], match: Match) -> BookMove:
+    def _offer(self, tallies: list[MoveRecord], match: Match) -> BookMove:
         names = sorted({name for tally in tallies for name in tally.names})
         shown = tuple(names[: self._most_names])
         return BookMove(

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tabiya.books.index import Arrays, Index, Tally
+from tabiya.books.index import Arrays, Index, MoveRecord
 from tabiya.games import Board, Game
 
 END_OF_LINE = 0
@@ -43,7 +43,7 @@ class PgnIndex(Index):
         ):
             raise ValueError("it refers to games that it lacks")
 
-    def tallies(self, board: Board, key: int, most_names: int | None, *, same_moves: bool = False) -> list[Tally]:
+    def tallies(self, board: Board, key: int, most_names: int | None, *, same_moves: bool = False) -> list[MoveRecord]:
         if (rows := self._rows(key)) is None:
             return []
         codes, games = self._codes[rows], self._games[rows]
@@ -57,7 +57,9 @@ class PgnIndex(Index):
             if board.is_legal(move):
                 played = np.unique(games[codes == code])
                 losses, _, wins = np.bincount(self._results[played] * (1 if board.turn else -1) + 1, minlength=3)
-                tallies.append(Tally(move, len(played), int(wins), int(losses), self._names_of(played, most_names)))
+                tallies.append(
+                    MoveRecord(move, len(played), int(wins), int(losses), self._names_of(played, most_names))
+                )
         return tallies
 
     def name(self, key: int, *, line_ends: bool) -> str | None:

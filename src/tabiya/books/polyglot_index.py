@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from tabiya.books.index import FOOTPRINT_MODULUS, Arrays, Index, Tally
+from tabiya.books.index import FOOTPRINT_MODULUS, Arrays, Index, MoveRecord
 from tabiya.config.models.io import PgnOptions
 from tabiya.formats.polyglot import read_entries
 from tabiya.games import Board, Game, Move
@@ -20,13 +20,13 @@ class PolyglotIndex(Index):
     kind = "polyglot"
     columns = ("words", "weights")
 
-    def tallies(self, board: Board, key: int, most_names: int | None, *, same_moves: bool = False) -> list[Tally]:
+    def tallies(self, board: Board, key: int, most_names: int | None, *, same_moves: bool = False) -> list[MoveRecord]:
         limit = self.header["maximumPlies"]
         if (limit and board.ply() >= limit) or (rows := self._rows(self.game.polyglot_key(board))) is None:
             return []
         entries = zip(self.arrays["words"][rows].tolist(), self.arrays["weights"][rows].tolist(), strict=True)
         return [
-            Tally(move, weight, polyglot_weight=weight)
+            MoveRecord(move, weight, polyglot_weight=weight)
             for word, weight in entries
             if (move := self.game.polyglot_move(board, word))
         ]
@@ -49,7 +49,7 @@ def index_polyglot(options: PgnOptions, game: Game) -> PolyglotIndex:
     return PolyglotIndex(game, header, {**arrays, **_summaries(PolyglotIndex(game, header, arrays))})
 
 
-def _walk(index: PolyglotIndex) -> Iterator[tuple[Board, list[Tally]]]:
+def _walk(index: PolyglotIndex) -> Iterator[tuple[Board, list[MoveRecord]]]:
     """A key does not tell its position, so the positions are found by following the book from the start."""
     game = index.game
     queue, seen = deque([game.board()]), {game.position_key(game.board())}

@@ -24,7 +24,7 @@ _BONUSES_PER_NODE = 128
 
 
 @dataclass(frozen=True, slots=True)
-class Note:
+class TechniqueNote:
     technique: str
     effect: str
     """The kind of event: "end", "skip", "depth", "again" or "order"."""
@@ -32,7 +32,7 @@ class Note:
 
 
 @dataclass(slots=True)
-class Visit:
+class TracedNode:
     """The window and score are the kernel's, for the side to move in the node."""
 
     move: int | None
@@ -42,14 +42,14 @@ class Visit:
     depth: int | None = None
     window: tuple[int, int] | None = None
     score: int | None = None
-    notes: list[Note] = field(default_factory=list)
-    children: list["Visit"] = field(default_factory=list)
+    notes: list[TechniqueNote] = field(default_factory=list)
+    children: list["TracedNode"] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class Trace:
     result: SearchResult
-    visits: list[Visit]
+    visits: list[TracedNode]
     """The root's children in the last iteration, through all of its searches."""
     plies: int | None
     """Nodes beyond this ply were left out; None if there were none."""
@@ -98,11 +98,11 @@ def _plies_that_fit(events: NDArray[Any], declared: list[Sequence[str]], maximum
 class _Builder:
     def __init__(self, declared: list[Sequence[str]], room: int, last_ply: int) -> None:
         self._declared = declared
-        self.root, self._room, self._last_ply = Visit(None, "node"), room, last_ply
-        self._open: list[tuple[int, Visit]] = []
-        self._coming: list[Note] = []
+        self.root, self._room, self._last_ply = TracedNode(None, "node"), room, last_ply
+        self._open: list[tuple[int, TracedNode]] = []
+        self._coming: list[TechniqueNote] = []
         """Notes on the node that is entered next."""
-        self._bonuses: dict[int, list[tuple[int, Note]]] = {}
+        self._bonuses: dict[int, list[tuple[int, TechniqueNote]]] = {}
         """By ply, the moves of the open node that a custom rule has reordered."""
 
     def take(self, event: int, ply: int, move: int, amount: int, alpha: int, beta: int) -> bool:
@@ -111,23 +111,23 @@ class _Builder:
         if ply == self._last_ply and move != NO_MOVE and kind in ("skip", "depth", "again"):
             return True
         if kind == "order":
-            self._bonuses.setdefault(ply, []).append((move, Note(name, kind)))
+            self._bonuses.setdefault(ply, []).append((move, TechniqueNote(name, kind)))
             return True
         if kind == "enter":
-            return self._enter(ply, Visit(move, name, amount, (alpha, beta)))
+            return self._enter(ply, TracedNode(move, name, amount, (alpha, beta)))
         if kind == "skip":
-            return self._adopt(Visit(move, "skipped", notes=[Note(name, kind)]))
+            return self._adopt(TracedNode(move, "skipped", notes=[TechniqueNote(name, kind)]))
         if kind == "leave":
             self._bonuses[ply] = []
             self._open.pop()[1].score = amount if abs(amount) <= MATE else None
             self._coming = []
         elif kind == "again" or (kind == "depth" and move != NO_MOVE):
-            self._coming.append(Note(name, kind, amount))
+            self._coming.append(TechniqueNote(name, kind, amount))
         else:
-            self._open[-1][1].notes.append(Note(name, kind, amount if kind == "depth" else 0))
+            self._open[-1][1].notes.append(TechniqueNote(name, kind, amount if kind == "depth" else 0))
         return True
 
-    def _enter(self, ply: int, visit: Visit) -> bool:
+    def _enter(self, ply: int, visit: TracedNode) -> bool:
         if not self._open:
             self._open.append((ply, self.root))
             return True
@@ -139,7 +139,7 @@ class _Builder:
         self._open.append((ply, visit))
         return has_room
 
-    def _adopt(self, visit: Visit) -> bool:
+    def _adopt(self, visit: TracedNode) -> bool:
         self._room -= 1
         if self._room >= 0:
             self._open[-1][1].children.append(visit)

@@ -10,7 +10,7 @@ from tabiya.engine.results import SearchResult
 from tabiya.games import Board, Move
 
 
-class Search(Protocol):
+class SearchInProgress(Protocol):
     """What Tabiya's ``RunningSearch`` and an outside program's search have in common."""
 
     def wait(self, timeout: float | None = None) -> SearchResult | None: ...
@@ -21,7 +21,7 @@ class Search(Protocol):
     def current_line(self) -> tuple[Move, ...]: ...
 
 
-_SearchT_co = TypeVar("_SearchT_co", bound=Search, covariant=True)
+_SearchT_co = TypeVar("_SearchT_co", bound=SearchInProgress, covariant=True)
 
 
 class Starter(Protocol[_SearchT_co]):
@@ -36,7 +36,7 @@ class Thinking:
 
     board: Board
     result: SearchResult | None = None
-    running: Search | None = None
+    running: SearchInProgress | None = None
     is_endless: bool = False
 
     def start(
@@ -51,7 +51,7 @@ class Thinking:
         return running
 
     @property
-    def _search(self) -> Search | None:
+    def _search(self) -> SearchInProgress | None:
         """The search, until its result has been taken."""
         return self.running if self.result is None else None
 

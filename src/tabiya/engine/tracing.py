@@ -90,7 +90,7 @@ class Tracer:
             self._check(score)
 
     def _check(self, score: int) -> None:
-        """A tuner that fits anything but the evaluation that plays makes it worse, and gives no sign."""
+        """The counts times the weights must give the engine's score, or a tuner would silently fit another model."""
         core = self._core
         features = core.features()
         middle, end = core.terms.centipawns @ features.counts

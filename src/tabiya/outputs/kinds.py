@@ -7,17 +7,17 @@ from typing import NamedTuple
 HEAD_BYTES = 16_384
 
 
-class Kind(NamedTuple):
+class FileKind(NamedTuple):
     name: str
     begins: Callable[[bytes], object]
     """Whether a file of this kind could begin with these bytes."""
 
 
-def _text(name: str, pattern: bytes) -> Kind:
-    return Kind(name, re.compile(rb"(?:\xef\xbb\xbf)?\s*" + pattern).match)
+def _text(name: str, pattern: bytes) -> FileKind:
+    return FileKind(name, re.compile(rb"(?:\xef\xbb\xbf)?\s*" + pattern).match)
 
 
-def _training_data(name: str) -> Kind:
+def _training_data(name: str) -> FileKind:
     def begins(head: bytes) -> bool:
         from tabiya.formats.training.bullet import read_position
         from tabiya.formats.training.viri import read_start
@@ -28,7 +28,7 @@ def _training_data(name: str) -> Kind:
             return False
         return True
 
-    return Kind(f"{name} data", begins)
+    return FileKind(f"{name} data", begins)
 
 
 _FEN = rb"(?:[A-Za-z1-9]+/){7,9}[A-Za-z1-9]+ [wbr] "

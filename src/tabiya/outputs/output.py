@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from tabiya.outputs.inputs import Input, files_of
-from tabiya.outputs.kinds import HEAD_BYTES, RECOGNISABLE, Kind
+from tabiya.outputs.kinds import HEAD_BYTES, RECOGNISABLE, FileKind
 from tabiya.sessions.store import SUFFIX, holds_data, is_session
 from tabiya.support.errors import InputError, argument
 from tabiya.support.files import same_file, write_atomically, writing_atomically
@@ -19,7 +19,7 @@ class Output:
     """
 
     def __init__(
-        self, path: str | os.PathLike[str], kind: Kind, inputs: Iterable[Input] = (), advice: str | None = None
+        self, path: str | os.PathLike[str], kind: FileKind, inputs: Iterable[Input] = (), advice: str | None = None
     ) -> None:
         self.path, self.kind = Path(path), kind
         self._advice = advice or f"give {argument('output')} another name"

@@ -9,7 +9,7 @@ from tabiya.config.models.root import Config
 from tabiya.engine.engine import Engine
 from tabiya.engine.limits import Limits
 from tabiya.engine.results import SearchResult
-from tabiya.engine.thinking import Search
+from tabiya.engine.thinking import SearchInProgress
 from tabiya.games import Board, Game
 from tabiya.support.errors import InputError, argument
 
@@ -44,7 +44,7 @@ class Searcher(Protocol):
         limits: Limits,
         ponder: bool = False,
         on_iteration: Callable[[SearchResult], None] | None = None,
-    ) -> Search: ...
+    ) -> SearchInProgress: ...
     def close(self) -> None: ...
 
 

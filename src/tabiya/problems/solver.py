@@ -9,7 +9,7 @@ from tabiya.games import Board, Game, game_named
 from tabiya.problems.answer import Answer, Status
 from tabiya.problems.forced import find_keys, trace_play
 from tabiya.problems.helped import find_lines
-from tabiya.problems.stipulation import Kind, Stipulation
+from tabiya.problems.stipulation import Stipulation, StipulationKind
 from tabiya.support.errors import InputError, argument, check_range
 
 MAXIMUM_MEGABYTES = 65_536
@@ -39,7 +39,9 @@ def solve(
     answer = Answer(game, board, Stipulation.parse(str(stipulation)))
     # A short problem would spend longer on touching a large table's pages than on its proof.
     table_bytes = min(megabytes << 20, 1024 << 2 * answer.stipulation.plies)
-    prover = Prover(game, board.fen(), table_bytes, is_selfmate=answer.stipulation.kind is Kind.SELFMATE, first=first)
+    prover = Prover(
+        game, board.fen(), table_bytes, is_selfmate=answer.stipulation.kind is StipulationKind.SELFMATE, first=first
+    )
     started = time.perf_counter()
     with suppress(Stopped):
         prover.call(lambda: _prove(prover, answer, first, variations, lines), seconds, stop)
@@ -57,7 +59,7 @@ def check_options(seconds: float | None, variations: int, lines: int, megabytes:
 
 
 def _prove(prover: Prover, answer: Answer, first: bool, variations: int, lines: int) -> None:
-    is_helpmate = answer.stipulation.kind is Kind.HELPMATE
+    is_helpmate = answer.stipulation.kind is StipulationKind.HELPMATE
     if is_helpmate:
         find_lines(prover, answer, first, lines)
     else:

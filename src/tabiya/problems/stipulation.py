@@ -12,7 +12,7 @@ from tabiya.support.errors import InputError
 _FORM = re.compile(r"([sh]?)\s*[#≠‡]\s*([0-9]{1,9})([.,]5)?")
 
 
-class Kind(StrEnum):
+class StipulationKind(StrEnum):
     DIRECT = ""
     SELFMATE = "s"
     HELPMATE = "h"
@@ -22,7 +22,7 @@ class Kind(StrEnum):
 class Stipulation:
     """The side to move always starts. ``plies`` runs from its first move to the mate."""
 
-    kind: Kind
+    kind: StipulationKind
     plies: int
 
     @classmethod
@@ -31,12 +31,12 @@ class Stipulation:
             raise InputError(
                 f"the stipulation {excerpt(text)} is not a direct mate (#3), a selfmate (s#3) or a helpmate (h#3)"
             )
-        kind, moves, has_half = Kind(match[1]), int(match[2]), bool(match[3])
-        if has_half and kind is not Kind.HELPMATE:
+        kind, moves, has_half = StipulationKind(match[1]), int(match[2]), bool(match[3])
+        if has_half and kind is not StipulationKind.HELPMATE:
             raise InputError(f"the stipulation {excerpt(text)} has a half move, which only a helpmate can have")
         if not 0 < 2 * moves + has_half <= 2 * MAXIMUM_LENGTH:
             raise InputError(f"the stipulation {excerpt(text)} must have from 1 to {MAXIMUM_LENGTH} moves")
-        return cls(kind, 2 * moves + has_half - (kind is Kind.DIRECT))
+        return cls(kind, 2 * moves + has_half - (kind is StipulationKind.DIRECT))
 
     @property
     def moves(self) -> int:
@@ -47,6 +47,6 @@ class Stipulation:
         return Stipulation(self.kind, self.plies - 2 * (self.moves - moves))
 
     def __str__(self) -> str:
-        if self.kind is Kind.HELPMATE and self.plies % 2:
+        if self.kind is StipulationKind.HELPMATE and self.plies % 2:
             return f"h#{self.plies // 2}.5"
         return f"{self.kind}#{self.moves}"

@@ -6,7 +6,7 @@ from tabiya.config.models.ui import MoveNotation
 from tabiya.formats.numbering import numbered_line, numbered_move
 from tabiya.games import Board, Move
 from tabiya.problems.answer import Answer, Attack, Status, Variation
-from tabiya.problems.stipulation import Kind
+from tabiya.problems.stipulation import StipulationKind
 
 _INDENT = "    "
 
@@ -18,7 +18,7 @@ def describe(answer: Answer, notation: MoveNotation | None = None) -> list[str]:
 
 
 def verdict(answer: Answer) -> str:
-    is_helpmate = answer.stipulation.kind is Kind.HELPMATE
+    is_helpmate = answer.stipulation.kind is StipulationKind.HELPMATE
     count = answer.solution_count
     found = f"{count:,} {'solution' if is_helpmate else 'key'}{'s' * (count != 1)}"
     if answer.status is Status.UNKNOWN:
@@ -37,9 +37,9 @@ def verdict(answer: Answer) -> str:
 def _task(answer: Answer) -> str:
     stipulation, names = answer.stipulation, answer.game.side_names
     mover, other = names[answer.board.turn], names[not answer.board.turn]
-    if stipulation.kind is Kind.DIRECT:
+    if stipulation.kind is StipulationKind.DIRECT:
         aim = "mates"
-    elif stipulation.kind is Kind.SELFMATE:
+    elif stipulation.kind is StipulationKind.SELFMATE:
         aim = f"forces {other} to mate"
     else:
         aim = f"mates, with {other}'s help," if stipulation.plies % 2 else f"helps {other} to mate"
@@ -62,7 +62,7 @@ class _Writer:
 
     def solutions(self) -> Iterator[str]:
         answer = self._answer
-        if answer.stipulation.kind is Kind.HELPMATE:
+        if answer.stipulation.kind is StipulationKind.HELPMATE:
             yield from (self._line(line, "", answer.stipulation.plies % 2) for line in answer.solutions)
             return
         # A stop may have left the later keys with only a line, or with nothing.

@@ -15,12 +15,12 @@ from tabiya.experiments.summary import PairingSummary
 from tabiya.games import Game, game_for
 from tabiya.reports.charts import COLOURS, INK, chart, thinned
 from tabiya.reports.elo_axis import EloAxis
-from tabiya.sessions.tuning import Round, Step, Table, Trial, TuningHistory
+from tabiya.sessions.tuning import HeatMap, Round, Step, Trial, TuningHistory
 from tabiya.statistics.elo import elo_of, estimate
 from tabiya.statistics.intervals import Interval
 from tabiya.tuning.listing import oddities, undetermined
 from tabiya.tuning.spsa.steps import Spsa
-from tabiya.tuning.texel.tables import Tables
+from tabiya.tuning.texel.tables import SquareTables
 from tabiya.tuning.verdicts import is_rejected
 
 MOST_PATHS, MOST_LOSS_CURVES = 12, 6
@@ -84,7 +84,7 @@ class TuningSection:
     @classmethod
     def of(cls, history: TuningHistory, closing: PairingSummary | None, has_result: bool) -> Self:
         config, step = config_from_data(history.config_data), "Iteration" if history.iterations else "Round"
-        gates, tables = _gate_rows(history.steps), Tables(config)
+        gates, tables = _gate_rows(history.steps), SquareTables(config)
         numbered = [(fit.number or place, fit) for place, fit in enumerate(history.rounds, 1)]
         losses = [
             (number, fit, chart(f"The loss in round {number}", partial(_draw_loss, fit), (4.6, 2.8)))
@@ -186,7 +186,7 @@ def _draw_path(values: Sequence[float], step: str, axes: Any) -> None:
     axes.set_xlabel(step)
 
 
-def _heat_maps(game: Game, table: Table, is_undone: bool) -> HeatMaps:
+def _heat_maps(game: Game, table: HeatMap, is_undone: bool) -> HeatMaps:
     rows = zip(table.before, table.after, strict=True)
     change = [[new - old for old, new in zip(*pair, strict=True)] for pair in rows]
     names = ("Kept", "Rejected", "Difference") if is_undone else ("Before", "After", "Change")

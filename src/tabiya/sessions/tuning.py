@@ -31,7 +31,7 @@ class LossPoint(NamedTuple):
     validation: float
 
 
-class Table(NamedTuple):
+class HeatMap(NamedTuple):
     """A piece-square table in centipawns around its mean, as whole rows from the first side's back rank."""
 
     piece: str
@@ -249,7 +249,7 @@ class TuningHistory:
     iterations: list[Iteration]
     paths: dict[str, list[float]]
     """Each tuned key path's value at the start, and after each round or iteration."""
-    tables: list[Table] = field(default_factory=list)
+    tables: list[HeatMap] = field(default_factory=list)
     """The piece-square tables that changed, once there is a result."""
     confirmation: str | None = None
     """The name of the closing match's batch, once it has begun."""
@@ -276,7 +276,7 @@ class TuningHistory:
             fits = _champions_changes(steps) if steps else [each.changes for each in rounds]
             for key, (first, _) in (fits[-1] if fits else {}).items():
                 paths[key] = [float(first), *(float(each.get(key, [first, first])[1]) for each in fits)]
-            tables = [Table(*table) for table in result.get("tables", ())]
+            tables = [HeatMap(*table) for table in result.get("tables", ())]
             method = str(start["config"]["tuning"]["method"])
             outcome = result.get("confirmation"), steps, str(result.get("ending", ""))
             worths = list(starmap(Worth, result.get("worths", ())))

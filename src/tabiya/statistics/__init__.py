@@ -7,13 +7,13 @@ pairs of games (0, 0.5, 1, 1.5 and 2 points). NumPy is imported only by sequenti
 from tabiya.statistics.elo import Estimate, elo_text, estimate
 from tabiya.statistics.ratings import Rating, joint_ratings
 from tabiya.statistics.samples import count_pairs, distinct_pairs, pair_bin
-from tabiya.statistics.sequential import Replay, SequentialTest
+from tabiya.statistics.sequential import SequentialTest, SprtPath
 
 __all__ = [
     "Estimate",
     "Rating",
-    "Replay",
     "SequentialTest",
+    "SprtPath",
     "count_pairs",
     "distinct_pairs",
     "elo_text",

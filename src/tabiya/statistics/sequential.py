@@ -13,7 +13,7 @@ _FIRST_BLOCK, _LARGEST_BLOCK = 256, 4096
 
 
 @dataclass(frozen=True)
-class Replay:
+class SprtPath:
     """A test up to the pair that decided it, or to the last pair."""
 
     path: tuple[float, ...]
@@ -64,7 +64,7 @@ class SequentialTest:
     def verdict(self, llr: float) -> Verdict | None:
         return "H1" if llr >= self.upper else "H0" if llr <= self.lower else None
 
-    def replay(self, bins: Sequence[int], counts: Sequence[int] = (0,) * PAIR_BINS) -> Replay:
+    def replay(self, bins: Sequence[int], counts: Sequence[int] = (0,) * PAIR_BINS) -> SprtPath:
         """Consume pairs in order until a limit is crossed. ``counts`` are those of the pairs consumed earlier."""
         from tabiya.statistics.likelihood import log_likelihood_ratios, running_counts
 
@@ -77,10 +77,10 @@ class SequentialTest:
             (crossings,) = ((ratios >= self.upper) | (ratios <= self.lower)).nonzero()
             if len(crossings):
                 path += ratios[: crossings[0] + 1].tolist()
-                return Replay(tuple(path), self.verdict(path[-1]))
+                return SprtPath(tuple(path), self.verdict(path[-1]))
             path += ratios.tolist()
             reached = block[:, -1].tolist()
-        return Replay(tuple(path), None)
+        return SprtPath(tuple(path), None)
 
     def games_needed(self, counts: Sequence[int]) -> int | None:
         """Roughly how many more games will decide if the scores go on as so far; None while they have no spread."""

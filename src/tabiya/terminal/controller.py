@@ -20,12 +20,12 @@ from tabiya.support.errors import InputError, TabiyaError
 from tabiya.support.text import printable
 from tabiya.terminal import conditions, thoughts
 from tabiya.terminal.archive import GameArchive
-from tabiya.terminal.drawing import Mark
+from tabiya.terminal.drawing import Highlight
 from tabiya.terminal.editor import Editor
-from tabiya.terminal.notes import Kind, Note
+from tabiya.terminal.notes import Note, NoteKind
 from tabiya.terminal.opponents import Opponent, engine_name
 from tabiya.terminal.tasks import Task
-from tabiya.terminal.thinker import Thinker
+from tabiya.terminal.thinker import PlayThinker
 
 THINKING = "Thinking"
 
@@ -37,7 +37,7 @@ class Controller:
         self.config = config
         self.game = game_for(config)
         self.archive = archive
-        self.thinker = Thinker(config)
+        self.thinker = PlayThinker(config)
         self._opponent = Opponent.of(config, self.thinker.engine)
         self._opponent_key = self._opponent.key
         archive.opponents[self._opponent_key] = self._opponent
@@ -100,11 +100,11 @@ class Controller:
     def clocks(self) -> dict[bool, Clock]:
         return conditions.clocks_at(self.config, self.record, self.cursor, self.board.turn)
 
-    def tell(self, kind: Kind, text: str = "", marks: Mapping[int, Mark] | None = None) -> None:
+    def tell(self, kind: NoteKind, text: str = "", marks: Mapping[int, Highlight] | None = None) -> None:
         note = Note(kind, printable(text), marks or {})
-        if kind in (Kind.ASIDE, Kind.TABLE):
+        if kind in (NoteKind.ASIDE, NoteKind.TABLE):
             self.aside = note
-        if kind is not Kind.NEWS or self.says(Verbosity.NORMAL):
+        if kind is not NoteKind.NEWS or self.says(Verbosity.NORMAL):
             self._notes.append(note)
 
     def take_notes(self) -> list[Note]:
@@ -118,7 +118,7 @@ class Controller:
         try:
             yield
         except TabiyaError as error:
-            self.tell(Kind.ERROR, str(error))
+            self.tell(NoteKind.ERROR, str(error))
         self._run_clock()
 
     def tick(self) -> None:
@@ -180,12 +180,12 @@ class Controller:
     def _play_engines_move(self, result: SearchResult) -> None:
         assert result.move is not None
         side, before = self.board.turn, self.board.copy()
-        self.tell(Kind.MOVE, thoughts.announce(self.config, before, result))
+        self.tell(NoteKind.MOVE, thoughts.announce(self.config, before, result))
         book = "" if result.source == "search" else result.source
         details = (result.centipawns, result.mate, result.depth, result.nodes, 0.0, book, result.names)
         self._push(result.move, PlayedMove(result.move.uci(), *details))
         if self.says(Verbosity.VERBOSE):
-            self.tell(Kind.TABLE, thoughts.explain(self.config, self.thinker.engine, before, result))
+            self.tell(NoteKind.TABLE, thoughts.explain(self.config, self.thinker.engine, before, result))
         may_ponder = self.config.search_options.use_pondering and self.record.humans == {not side}
         if may_ponder and len(result.pv) > 1 and not self.outcome:
             self.thinker.ponder(self.board, result.pv[1], conditions.move_limits(self.config, self.clocks(), side))
@@ -206,13 +206,13 @@ class Controller:
         side = self.board.turn
         if self.teaching:
             self.thinker.book.teach(self.board, move)
-            self.tell(Kind.REPLY, f"Learnt: {self.written(move)} is the move in this position.")
+            self.tell(NoteKind.REPLY, f"Learnt: {self.written(move)} is the move in this position.")
         if self.task:
             self.interrupt()
         self.branch()
         if side not in self.record.humans and not self.teaching:
             self.record.humans = {side}
-            self.tell(Kind.NEWS, f"You now play {self.game.side_names[side]}.")
+            self.tell(NoteKind.NEWS, f"You now play {self.game.side_names[side]}.")
         self._push(move, PlayedMove(move.uci()))
         if self.outcome or self.board.turn in self.record.humans:
             self.thinker.stop()
@@ -231,11 +231,11 @@ class Controller:
     def end(self, outcome: Outcome) -> None:
         self.interrupt()
         self.record.ending = self.outcome = outcome
-        self.tell(Kind.REPLY, f"Game over: {self.describe(outcome)}.")
+        self.tell(NoteKind.REPLY, f"Game over: {self.describe(outcome)}.")
         if self.record.humans and self.record.moves:
-            self.tell(Kind.NEWS, ":annotate finds the mistakes, and better moves.")
+            self.tell(NoteKind.NEWS, ":annotate finds the mistakes, and better moves.")
         if self.says(Verbosity.DEAFENING) and (engine := self.thinker.engine.own_engine):
-            self.tell(Kind.DOCUMENT, thoughts.criteria_statistics(self.config, engine, self.board))
+            self.tell(NoteKind.DOCUMENT, thoughts.criteria_statistics(self.config, engine, self.board))
         self.keep()
 
     def describe(self, outcome: Outcome) -> str:
@@ -270,7 +270,7 @@ class Controller:
         self.outcome = self._verdict()
         self.keep()
         if number:
-            self.tell(Kind.NEWS, f"This is now game {self.archive.number(self.record)}; game {number} is kept.")
+            self.tell(NoteKind.NEWS, f"This is now game {self.archive.number(self.record)}; game {number} is kept.")
 
     def withdraw_last_move(self) -> Move:
         """Remove the last move so that another can replace it. Unlike a step back, this keeps no copy of the game."""
@@ -356,7 +356,7 @@ class Controller:
             try:
                 self.archive.save()
             except TabiyaError as error:
-                self.tell(Kind.ERROR, f"the game is not saved: {error}")
+                self.tell(NoteKind.ERROR, f"the game is not saved: {error}")
 
     def close(self) -> None:
         """Stop thinking, and save unless saving is left to ``:save``. Raises if that fails."""

@@ -18,7 +18,7 @@ from tabiya.terminal import commands, views
 from tabiya.terminal.controller import Controller
 from tabiya.terminal.drawing import Look, Scene, draw_board
 from tabiya.terminal.drawing.palette import menu_style
-from tabiya.terminal.notes import Kind, Note
+from tabiya.terminal.notes import Note, NoteKind
 from tabiya.trees.text import configured_tree
 
 _POLL_SECONDS = 0.05
@@ -126,13 +126,13 @@ class LineMode:
 
     def _show(self, note: Note) -> None:
         config = self._controller.config
-        if note.kind in (Kind.MOVE, Kind.ERROR) and config.play.bell and sys.stdout.isatty():
+        if note.kind in (NoteKind.MOVE, NoteKind.ERROR) and config.play.bell and sys.stdout.isatty():
             print("\a", end="", flush=True)
-        if note.kind is Kind.ERROR:
+        if note.kind is NoteKind.ERROR:
             print(f"error: {note.text}", file=sys.stderr, flush=True)
-        elif note.kind is Kind.BOARD:
+        elif note.kind is NoteKind.BOARD:
             self._draw()
-        elif note.kind is Kind.DOCUMENT and self._is_coloured():
+        elif note.kind is NoteKind.DOCUMENT and self._is_coloured():
             self._console.print(Text(note.text, menu_style(config.io_options.ui_options.colour_scheme)))
         else:
             print(note.text)

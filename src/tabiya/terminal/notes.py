@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from tabiya.terminal.drawing import Mark
+from tabiya.terminal.drawing import Highlight
 
 
-class Kind(Enum):
+class NoteKind(Enum):
     MOVE = auto()
     """The engine has moved."""
     REPLY = auto()
@@ -24,6 +24,6 @@ class Kind(Enum):
 
 @dataclass(frozen=True)
 class Note:
-    kind: Kind
+    kind: NoteKind
     text: str = ""
-    marks: Mapping[int, Mark] = field(default_factory=dict)
+    marks: Mapping[int, Highlight] = field(default_factory=dict)

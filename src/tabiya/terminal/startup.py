@@ -22,7 +22,7 @@ from tabiya.terminal.commands.games import browse
 from tabiya.terminal.commands.playing import describe_sides
 from tabiya.terminal.controller import Controller
 from tabiya.terminal.imports import import_game
-from tabiya.terminal.notes import Kind
+from tabiya.terminal.notes import NoteKind
 
 _LOG = logging.getLogger(__name__)
 
@@ -59,7 +59,7 @@ def open_controller(
         else:
             _take_up(controller, position, number, before)
         if batch:
-            controller.tell(Kind.NEWS, f"{batch} is only read (:open {batch} N). Your games go in {archive.path}.")
+            controller.tell(NoteKind.NEWS, f"{batch} is only read (:open {batch} N). Your games go in {archive.path}.")
         _introduce(controller)
     except BaseException:
         archive.close()
@@ -93,14 +93,14 @@ def _take_up(controller: Controller, position: Board | None, number: int | None,
         stored = None
     if stored is None:
         controller.begin(fresh)
-        controller.tell(Kind.NEWS, f"{describe_sides(controller)} Type a move, or ? for help.")
+        controller.tell(NoteKind.NEWS, f"{describe_sides(controller)} Type a move, or ? for help.")
         return
     try:
         _resume(controller, stored, before)
     except InputError as error:
         raise InputError(f"{archive.path}, game {archive.number(stored)}: {error}") from None
     opening = f"Resumed game {archive.number(controller.record)} of {archive.path}. {describe_sides(controller)}"
-    controller.tell(Kind.NEWS, f"{opening} :new starts another.")
+    controller.tell(NoteKind.NEWS, f"{opening} :new starts another.")
 
 
 def _course(record: PlayedGame) -> tuple[str | None, list[str]]:
@@ -113,7 +113,7 @@ def _resume(controller: Controller, record: PlayedGame, before: list[Any]) -> No
     is_new = {key: all(each.get(key) != value for each in before) for key, value in wanted.items()}
     controller.show(record)
     if controller.has_other_opponent and not controller.outcome:
-        controller.tell(Kind.NEWS, f"That game was against another engine, {record.opponent_name}.")
+        controller.tell(NoteKind.NEWS, f"That game was against another engine, {record.opponent_name}.")
         controller.branch()
         controller.paused, record = False, controller.record
     if is_new["humans"] and wanted["humans"] != [True]:
@@ -126,10 +126,10 @@ def _resume(controller: Controller, record: PlayedGame, before: list[Any]) -> No
 
 def _introduce(controller: Controller) -> None:
     if identity := controller.thinker.engine.identity:
-        controller.tell(Kind.NEWS, f"The engine is {identity}")
+        controller.tell(NoteKind.NEWS, f"The engine is {identity}")
     if controller.says(Verbosity.DEAFENING):
         sizes = (
             f"# Book {path}: {path.stat().st_size:,} bytes\n"
             for path in (options.database_file_path for options in controller.config.io_options.pgn_options)
         )
-        controller.tell(Kind.DOCUMENT, "".join([to_yaml(controller.config), *sizes]).rstrip())
+        controller.tell(NoteKind.DOCUMENT, "".join([to_yaml(controller.config), *sizes]).rstrip())

@@ -18,7 +18,7 @@ from tabiya.terminal.tasks import Task
 
 
 @dataclass(frozen=True)
-class Thought:
+class SearchSnapshot:
     """A search, finished or not, with the position that it starts from."""
 
     board: Board
@@ -51,11 +51,11 @@ class Choosing(Task):
             self._thinking.stop()
 
 
-class Thinker:
+class PlayThinker:
     def __init__(self, config: Config) -> None:
         self._rng = random.Random(config.random_seed)
         self._thinking: Thinking | None = None
-        self._last: Thought | None = None
+        self._last: SearchSnapshot | None = None
         self.assumed: Move | None = None
         """The opponent's move that it is pondering on."""
         self.configure(config)
@@ -73,10 +73,10 @@ class Thinker:
         self._last = None
         self.engine.new_game()
 
-    def thought(self) -> Thought | None:
+    def thought(self) -> SearchSnapshot | None:
         """The search in progress, or else the last one."""
         if thinking := self._thinking:
-            return Thought(thinking.board, thinking.progress(), thinking.current_line(), self.assumed)
+            return SearchSnapshot(thinking.board, thinking.progress(), thinking.current_line(), self.assumed)
         return self._last
 
     def offers(self, board: Board, use_book: bool) -> list[BookMove]:
@@ -96,7 +96,7 @@ class Thinker:
         board = board.copy()
 
         def conclude(result: SearchResult) -> None:
-            self._thinking, self._last = None, Thought(board, result)
+            self._thinking, self._last = None, SearchSnapshot(board, result)
             then(result)
 
         found = self._book_move(board, use_book, rejected)

@@ -11,7 +11,7 @@ from tabiya.engine.results import SearchResult
 from tabiya.formats.numbering import numbered_line
 from tabiya.games import Board, Move, game_for
 from tabiya.players.searchers import Searcher
-from tabiya.terminal.thinker import Thought
+from tabiya.terminal.thinker import SearchSnapshot
 
 _LEAST_CAPTURE_CENTIPAWNS = 60
 
@@ -33,7 +33,7 @@ def source_in_words(result: SearchResult) -> str:
     return "taught" if result.source == "taught" else "book"
 
 
-def summarise(config: Config, engine: Searcher, thought: Thought) -> dict[str, str]:
+def summarise(config: Config, engine: Searcher, thought: SearchSnapshot) -> dict[str, str]:
     """Labelled lines. Scores are in pawns, for the side that the search moves for."""
     game, notation = engine.game, config.io_options.ui_options.move_notation
     board, result = thought.board, thought.result
@@ -83,7 +83,7 @@ def explain(config: Config, engine: Searcher, board: Board, result: SearchResult
         )
     digits = config.io_options.ui_options.n_decimal_digits
     branching = result.nodes ** (1 / max(1, result.depth))
-    summary = [f"{label}: {text}" for label, text in summarise(config, engine, Thought(board, result)).items()]
+    summary = [f"{label}: {text}" for label, text in summarise(config, engine, SearchSnapshot(board, result)).items()]
     effort = f"Time: {result.seconds:.{digits}f} s, branching factor {branching:.{digits}f}"
     criteria = line_by_criteria(engine.own_engine, board, result.pv) if engine.own_engine else []
     return "\n".join([*summary, effort, *criteria])

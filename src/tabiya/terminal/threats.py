@@ -6,7 +6,7 @@ from tabiya.config.models.ui import MoveNotation
 from tabiya.games import Board, Game, Move
 from tabiya.games.setup import after_pass
 from tabiya.support.errors import InputError
-from tabiya.terminal.drawing import Mark
+from tabiya.terminal.drawing import Highlight
 
 
 @dataclass(frozen=True)
@@ -35,10 +35,10 @@ def find_threats(game: Game, board: Board, notation: MoveNotation) -> list[Threa
     return threats
 
 
-def mark_threats(threats: list[Threat]) -> dict[int, Mark]:
-    marks = {square: Mark.BETWEEN for threat in threats for square in threat.between}
-    marks |= {square: Mark.ATTACKER for threat in threats for square in threat.attackers}
-    return marks | {threat.square: Mark.ATTACKED for threat in threats}
+def mark_threats(threats: list[Threat]) -> dict[int, Highlight]:
+    marks = {square: Highlight.BETWEEN for threat in threats for square in threat.between}
+    marks |= {square: Highlight.ATTACKER for threat in threats for square in threat.attackers}
+    return marks | {threat.square: Highlight.ATTACKED for threat in threats}
 
 
 def describe_threat(game: Game, board: Board, threat: Threat) -> str:

@@ -72,9 +72,9 @@ def read_move(game: Game, board: Board, text: str, notation: MoveNotation) -> Mo
 
 def _closest(text: str, spellings: dict[str, list[str]], least: float) -> list[str]:
     typed = text[:_LONGEST_SHOWN].lower()
-    likeness = {
+    similarity = {
         name: max(SequenceMatcher(None, typed, form.lower()).ratio() for form in forms)
         for name, forms in spellings.items()
     }
-    best = max([least, *likeness.values()])
-    return sorted(name for name, ratio in likeness.items() if ratio == best)[:_MOST_SUGGESTIONS]
+    best = max([least, *similarity.values()])
+    return sorted(name for name, ratio in similarity.items() if ratio == best)[:_MOST_SUGGESTIONS]

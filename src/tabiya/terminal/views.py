@@ -9,7 +9,7 @@ from tabiya.formats.numbering import move_number
 from tabiya.formats.pgn_writer import format_game
 from tabiya.terminal import conditions, thoughts
 from tabiya.terminal.controller import Controller
-from tabiya.terminal.drawing import Look, Mark, Scene
+from tabiya.terminal.drawing import Highlight, Look, Scene
 
 
 def look_of(controller: Controller, coloured: bool) -> Look:
@@ -25,15 +25,17 @@ def look_of(controller: Controller, coloured: bool) -> Look:
     )
 
 
-def scene_of(controller: Controller, marks: Mapping[int, Mark] | None = None) -> Scene:
+def scene_of(controller: Controller, marks: Mapping[int, Highlight] | None = None) -> Scene:
     game, board = controller.game, controller.board
     if controller.editor:
         return Scene(game, dict(controller.editor.pieces), marks or {})
     hidden = {side.turn for side in controller.config.play.blindfold}
     pieces = {square: letter for square, letter in game.pieces(board).items() if letter.isupper() not in hidden}
-    shown = {square: Mark.LAST_MOVE for move in board.move_stack[-1:] for square in (move.from_square, move.to_square)}
+    shown = {
+        square: Highlight.LAST_MOVE for move in board.move_stack[-1:] for square in (move.from_square, move.to_square)
+    }
     if board.is_check():
-        shown |= {square: Mark.ATTACKED for square, letter in pieces.items() if letter == "kK"[board.turn]}
+        shown |= {square: Highlight.ATTACKED for square, letter in pieces.items() if letter == "kK"[board.turn]}
     return Scene(game, pieces, {**shown, **(controller.aside.marks if controller.aside else {}), **(marks or {})})
 
 

@@ -11,7 +11,7 @@ _LONGEST_DROP = 100
 
 
 @dataclass
-class Place:
+class BoxPlace:
     ply: int
     width: float
     height: float
@@ -23,9 +23,9 @@ class Place:
         return self.y + self.height / 2
 
 
-def lay_out(root: Box, size: Callable[[Box], tuple[float, float]]) -> dict[Box, Place]:
+def lay_out(root: Box, size: Callable[[Box], tuple[float, float]]) -> dict[Box, BoxPlace]:
     """A box is midway along its children, but near the first of many, so that a tall picture begins with its root."""
-    places: dict[Box, Place] = {}
+    places: dict[Box, BoxPlace] = {}
     floors: dict[int, float] = defaultdict(float)
 
     def lower(box: Box, distance: float) -> None:
@@ -36,7 +36,7 @@ def lay_out(root: Box, size: Callable[[Box], tuple[float, float]]) -> dict[Box, 
             lower(child, distance)
 
     def place(box: Box, ply: int) -> None:
-        own = places[box] = Place(ply, *size(box))
+        own = places[box] = BoxPlace(ply, *size(box))
         for child in box.children:
             place(child, ply + 1)
         if box.children:
@@ -54,7 +54,7 @@ def lay_out(root: Box, size: Callable[[Box], tuple[float, float]]) -> dict[Box, 
     return places
 
 
-def _close_up(siblings: list[Box], places: dict[Box, Place]) -> None:
+def _close_up(siblings: list[Box], places: dict[Box, BoxPlace]) -> None:
     """Moves the leaves that come before the first open sibling down to it."""
     first_open = next((index for index, box in enumerate(siblings) if box.children), 0)
     for index in reversed(range(first_open)):

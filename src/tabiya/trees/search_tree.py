@@ -11,7 +11,7 @@ from tabiya.engine.engine import Engine
 from tabiya.engine.limits import Limits
 from tabiya.engine.move_scores import PASS_CODE, UNBOUNDED, MoveName, MovePath, MoveScorer
 from tabiya.engine.results import RULED_WIN_CENTIPAWNS
-from tabiya.engine.search_trace import Note, Trace, Visit, trace_search
+from tabiya.engine.search_trace import TechniqueNote, Trace, TracedNode, trace_search
 from tabiya.games import Board
 from tabiya.trees.outline import PASS, Caption, Tree, best_few, root_name
 from tabiya.trees.scale import Scale
@@ -33,7 +33,7 @@ _PLAIN_NOTES = {
 }
 
 
-def _note_text(note: Note) -> str:
+def _note_text(note: TechniqueNote) -> str:
     if note.effect == "depth":
         return f"{'extended' if note.plies > 0 else 'reduced'} {abs(note.plies)} by {note.technique}"
     return _PLAIN_NOTES.get(note.technique) or _EFFECTS[note.effect].format(note.technique)
@@ -77,7 +77,7 @@ class _Visits:
     are_leaves = False
 
     def __init__(
-        self, reader: _Reader, path: MovePath, visits: list[Visit], untried: list[Untried], best_line: MovePath
+        self, reader: _Reader, path: MovePath, visits: list[TracedNode], untried: list[Untried], best_line: MovePath
     ) -> None:
         if reader.top:
             visits = _best_visits(visits, reader.top, best_line)
@@ -95,7 +95,7 @@ class _Visits:
         tried = ["\t".join([*self._figures(visit), *map(_note_text, visit.notes)]) for visit in self._visits]
         return tried + [f"untried\t{saved_text([move])} by {move.reason}" for move in self._untried]
 
-    def _figures(self, visit: Visit) -> list[str]:
+    def _figures(self, visit: TracedNode) -> list[str]:
         if visit.window is None:
             return []
         (alpha, beta), score, bound = _for_mover(visit)
@@ -138,7 +138,7 @@ class _Visits:
             captions.append(Caption(name, "untried", detail=detail, notes=lines))
         return captions
 
-    def _caption(self, name: MoveName, visit: Visit) -> Caption:
+    def _caption(self, name: MoveName, visit: TracedNode) -> Caption:
         notes = tuple(map(_note_text, visit.notes))
         if visit.window is None:
             return Caption(name, visit.kind, notes=notes)
@@ -172,7 +172,7 @@ class _Visits:
             yield from following.best_line()
 
 
-def _best_visits(visits: list[Visit], count: int, best_line: MovePath) -> list[Visit]:
+def _best_visits(visits: list[TracedNode], count: int, best_line: MovePath) -> list[TracedNode]:
     """Every visit of the moves that scored highest when last searched. A bound may hide that the best line's did."""
     scores: dict[int | None, float] = {}
     for visit in visits:
@@ -183,11 +183,11 @@ def _best_visits(visits: list[Visit], count: int, best_line: MovePath) -> list[V
     return [visit for visit in visits if visit.move in kept]
 
 
-def _stage(visit: Visit) -> str:
+def _stage(visit: TracedNode) -> str:
     return f"depth {visit.depth}" if visit.kind == "node" else visit.kind
 
 
-def _for_mover(visit: Visit) -> tuple[tuple[int, int], int | None, str]:
+def _for_mover(visit: TracedNode) -> tuple[tuple[int, int], int | None, str]:
     """The window, the score, and which bound that is."""
     (alpha, beta), score = visit.window or (0, 0), visit.score
     if visit.move is not None:

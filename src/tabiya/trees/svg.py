@@ -6,7 +6,7 @@ from html import escape
 
 from tabiya.analysis.wording import text_width
 from tabiya.trees.boxes import Box, root_box, title, unfold
-from tabiya.trees.layout import Place, lay_out
+from tabiya.trees.layout import BoxPlace, lay_out
 from tabiya.trees.legend import notation_legend
 from tabiya.trees.outline import Tree
 from tabiya.web.assets import asset
@@ -91,13 +91,13 @@ def _classes(box: Box) -> str:
     return box.caption.kind + " best" * box.is_best
 
 
-def _edge(parent: Place, child: Place, box: Box) -> str:
+def _edge(parent: BoxPlace, child: BoxPlace, box: Box) -> str:
     start, bend = parent.x + parent.width, (parent.x + parent.width + child.x) / 2
     curve = f"M{start:.0f},{parent.middle:.0f}C{bend:.0f},{parent.middle:.0f} {bend:.0f},{child.middle:.0f}"
     return f'<path class="edge {_classes(box)}" d="{curve} {child.x:.0f},{child.middle:.0f}"/>\n'
 
 
-def _box(box: Box, place: Place) -> str:
+def _box(box: Box, place: BoxPlace) -> str:
     parts, left = [f'<rect class="frame" width="{place.width:.0f}" height="{place.height:.0f}" rx="5"/>'], _PADDING
     if _has_board(box):
         board = board_svg(box.game, box.board, box.caption.name.uci)

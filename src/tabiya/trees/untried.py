@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from tabiya.engine.move_scores import MovePath, MoveScorer
-from tabiya.engine.search_trace import Trace, Visit
+from tabiya.engine.search_trace import Trace, TracedNode
 from tabiya.support.errors import InputError, argument
 from tabiya.trees.outline import MOST_HELD_NODES
 
@@ -45,7 +45,9 @@ def find_untried(trace: Trace, scorer: MoveScorer) -> dict[int, list[Untried]]:
     return by_visit
 
 
-def _whole_nodes(visits: list[Visit], path: MovePath, last_ply: int | None) -> Iterator[tuple[MovePath, Visit]]:
+def _whole_nodes(
+    visits: list[TracedNode], path: MovePath, last_ply: int | None
+) -> Iterator[tuple[MovePath, TracedNode]]:
     """The visits that were to try every move, and whose children are in the trace."""
     for visit in visits:
         below = path if visit.move is None else (*path, visit.move)
@@ -55,7 +57,7 @@ def _whole_nodes(visits: list[Visit], path: MovePath, last_ply: int | None) -> I
             yield from _whole_nodes(visit.children, below, last_ply)
 
 
-def _reason(visit: Visit) -> str | None:
+def _reason(visit: TracedNode) -> str | None:
     """What ended the node, or else what skipped a move last: late move pruning drops the rest without a note."""
     endings = [note.technique for note in visit.notes if note.effect == "end"]
     skips = [note.technique for child in visit.children for note in child.notes if note.effect == "skip"]

@@ -8,7 +8,7 @@ from tabiya.config.loading.parameters import parameters
 from tabiya.config.models.root import Config, model_for
 from tabiya.sessions.tuning import NEVER_SEEN, Worth
 from tabiya.tuning.selection import TUNABLE_SECTIONS, is_under
-from tabiya.tuning.texel.tables import PIECE_SQUARE_TABLES, RANK_VALUES, Tables
+from tabiya.tuning.texel.tables import PIECE_SQUARE_TABLES, RANK_VALUES, SquareTables
 
 PHASE_NAMES = {"middleGame": "middle game", "endGame": "end game"}
 _CLEARLY_MORE = 1.45
@@ -32,7 +32,7 @@ class Difference(NamedTuple):
 
 def differences(start: Config, tuned: Config, chosen: Sequence[str], flagged: Mapping[str, str]) -> list[Difference]:
     """In the file's order, without the numbers that cannot matter."""
-    tables, named = Tables(start), set(chosen)
+    tables, named = SquareTables(start), set(chosen)
     before, after = (
         {each.path: each.value for section in (*TUNABLE_SECTIONS, "engine") for each in parameters(config, section)}
         for config in (start, tuned)
@@ -46,7 +46,7 @@ def differences(start: Config, tuned: Config, chosen: Sequence[str], flagged: Ma
 
 def undetermined(config: Config, flagged: Mapping[str, str]) -> dict[str, str]:
     """The values that are worth a warning, with the reasons."""
-    tables = Tables(config)
+    tables = SquareTables(config)
     return {tables.by_square(path): reason for path, reason in flagged.items() if not _cannot_matter(path, flagged)}
 
 

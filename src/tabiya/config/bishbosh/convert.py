@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from tabiya.config.bishbosh.document import Document, Element, read_document
+from tabiya.config.bishbosh.document import Element, XmlDocument, read_document
 from tabiya.config.loading.loader import config_from_layer
 from tabiya.config.loading.nodes import Node, Problems, node_from, shorten
 from tabiya.config.loading.reader import read_word
@@ -77,7 +77,7 @@ def import_config(file: str | os.PathLike[str], release: str | None = None) -> C
     return convert(Path(file), Release(release) if release else None)
 
 
-def _release_of(document: Document) -> Release | None:
+def _release_of(document: XmlDocument) -> Release | None:
     for names in (document.names, document.declared):
         if names & _ONLY_OLD:
             return Release.OLD

@@ -27,7 +27,7 @@ class Element:
 
 
 @dataclass
-class Document:
+class XmlDocument:
     root: Element
     names: set[str]
     """Every attribute that is used."""
@@ -35,7 +35,7 @@ class Document:
     """Every attribute that the DTD declares."""
 
 
-def read_document(path: Path) -> Document:
+def read_document(path: Path) -> XmlDocument:
     return _Reader(path).read()
 
 
@@ -49,7 +49,7 @@ class _Reader:
         self._unread_dtd = ""
         self._files = self._bytes = self._elements = 0
 
-    def read(self) -> Document:
+    def read(self) -> XmlDocument:
         parser = expat.ParserCreate()
         parser.specified_attributes = True
         parser.SetParamEntityParsing(expat.XML_PARAM_ENTITY_PARSING_ALWAYS)
@@ -60,7 +60,7 @@ class _Reader:
         parser.ExternalEntityRefHandler = self._include
         parser.SkippedEntityHandler = self._refuse_unknown
         self._parse(parser, self._path)
-        return Document(self._open[0].children[0], self._names, self._declared)
+        return XmlDocument(self._open[0].children[0], self._names, self._declared)
 
     def _place(self) -> Place:
         parser, path = self._sources[-1]

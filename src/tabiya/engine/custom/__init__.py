@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from tabiya.engine.custom.compiler import UserFunction
 
 
-class Origin(NamedTuple):
+class UserSource(NamedTuple):
     game: str
     path: str
     source: str
@@ -49,10 +49,10 @@ def compile_rules(config: Config, sources: Mapping[str, str]) -> list["UserFunct
 
 def _origin(
     config: Config, sources: Mapping[str, str], noun: str, name: str, options: CustomCriterion | CustomRule
-) -> Origin:
+) -> UserSource:
     if name not in sources:
         raise InputError(f"{options.file_path}: the source of {noun} {name} was not kept with the configuration")
-    return Origin(str(config.game), str(options.file_path), sources[name], options.function or name)
+    return UserSource(str(config.game), str(options.file_path), sources[name], options.function or name)
 
 
 def _once(kind: Callable[..., "UserFunction"], *arguments: Hashable) -> "UserFunction":

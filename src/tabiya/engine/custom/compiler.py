@@ -12,7 +12,7 @@ from typing import Any, ClassVar
 import numba
 import numpy as np
 
-from tabiya.engine.custom import Origin
+from tabiya.engine.custom import UserSource
 from tabiya.engine.custom.complaints import explain
 from tabiya.engine.custom.source import run_file
 from tabiya.kernel.toolchain.primitives import call_address, load_shared, store_shared
@@ -30,7 +30,7 @@ class UserFunction(ABC):
     limits_every_loop: ClassVar[bool] = False
     """Otherwise only ``while`` loops are limited."""
 
-    def __init__(self, origin: Origin, idle: int = 0) -> None:
+    def __init__(self, origin: UserSource, idle: int = 0) -> None:
         """``idle`` is the answer that has no effect, which the kernel gets after a fault."""
         self._origin, self._idle = origin, idle
         self._position_class = import_module(f"tabiya.bitboards.{origin.game}").Position

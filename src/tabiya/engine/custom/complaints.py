@@ -1,4 +1,4 @@
-"""Numba's errors, which run to pages, as one line that names the place in the user's file."""
+"""Numba's long errors, as one line that names the place in the user's file."""
 
 import ast
 import re

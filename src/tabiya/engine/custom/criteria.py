@@ -6,7 +6,7 @@ from typing import Any
 from numba import types
 
 from tabiya.bitboards._checked import converter, describe
-from tabiya.engine.custom import Origin
+from tabiya.engine.custom import UserSource
 from tabiya.engine.custom.compiler import Caller, UserFunction
 from tabiya.kernel.model import CUSTOM_VALUE_LIMIT, FIRST, SECOND, Tally
 from tabiya.kernel.toolchain.records import overlay
@@ -66,7 +66,7 @@ class TableCriterion(Criterion):
 
     _too_large = "its counts add up to {0:,} or more, ignoring signs, but may reach only {1} for a side"
 
-    def __init__(self, origin: Origin, cells: int) -> None:
+    def __init__(self, origin: UserSource, cells: int) -> None:
         self._cells = cells
         super().__init__(origin)
 

@@ -12,7 +12,7 @@ from numba import types
 
 from tabiya.bitboards._checked import converter, describe
 from tabiya.config.models.custom_rules import Hook
-from tabiya.engine.custom import Origin
+from tabiya.engine.custom import UserSource
 from tabiya.engine.custom.compiler import Caller, UserFunction
 from tabiya.kernel.model import SCORE_LIMIT
 from tabiya.kernel.search.rule_records import GO_ON, Question, Rule
@@ -60,7 +60,7 @@ class SearchRule(UserFunction):
     noun = "rule"
     limits_every_loop = True
 
-    def __init__(self, origin: Origin, hook: Hook, are_whole: Sequence[tuple[str, bool]]) -> None:
+    def __init__(self, origin: UserSource, hook: Hook, are_whole: Sequence[tuple[str, bool]]) -> None:
         self._hook = hook
         parameters = namedtuple("Parameters", [name for name, _ in are_whole])  # type: ignore[misc]
         kinds = [types.int64 if is_whole else types.float64 for _, is_whole in are_whole]

@@ -21,7 +21,7 @@ def verdict_under(rules: DrawRules, result: int) -> int | None:
     return 0 if result == 0 or limit <= TABLES_PLIES else None
 
 
-class Reader:
+class TableReader:
     """Probes a search unit's present position. Its answers are None where a table is missing.
 
     ``kernel/syzygy/probing.py`` says what they mean.
@@ -67,7 +67,7 @@ class Reader:
         return None if answer == NO_ANSWER else answer
 
 
-class Prober(Reader):
+class Prober(TableReader):
     """It also lets the search probe, whenever `switch` allows. ``control`` is the start of the search's memory."""
 
     def __init__(self, tables: Tablebases, config: Config, control: Control) -> None:
@@ -90,7 +90,7 @@ class Adjudicator:
 
     def __init__(self, tables: Tablebases) -> None:
         self._tables, self._kernel = tables, KernelInstance(get_game("chess"), load_library("chess"))
-        self._reader = Reader(tables, self._kernel.address)
+        self._reader = TableReader(tables, self._kernel.address)
 
     def outcome(self, board: Board, rules: DrawRules, most_men: int | None = None) -> Outcome | None:
         if not self._tables.holds(board, most_men):

@@ -34,7 +34,7 @@ class Rank(NamedTuple):
 
     @property
     def merit(self) -> tuple[int, int, int]:
-        """The winner hurries, and the loser delays."""
+        """Higher is better: a shorter distance for the winner, and a longer one for the loser."""
         return self.winner, self.winner * self.timing, -self.winner * self.half_plies
 
 

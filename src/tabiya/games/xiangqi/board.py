@@ -8,7 +8,7 @@ from functools import reduce
 from operator import xor
 from typing import NamedTuple, Self
 
-from tabiya.games.xiangqi.fen import START_FEN, Setup, read_fen, write_fen
+from tabiya.games.xiangqi.fen import START_FEN, FenFields, read_fen, write_fen
 from tabiya.games.xiangqi.geometry import EMPTY, FILES, RANKS, SQUARES
 from tabiya.games.xiangqi.moves import PIECES_OF, Move, can_go, is_exposed, legal_targets, squares_of
 
@@ -105,7 +105,7 @@ class Board:
         return 2 * (self.fullmove_number - 1) + (not self.turn)
 
     def fen(self) -> str:
-        return write_fen(Setup(self.cells, self.turn, self.halfmove_clock, self.fullmove_number))
+        return write_fen(FenFields(self.cells, self.turn, self.halfmove_clock, self.fullmove_number))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Board) and self.fen() == other.fen()

@@ -24,14 +24,14 @@ _TURNS = {"w": True, "r": True, "b": False}
 _FULL_SET = {"p": 5, "a": 2, "b": 2, "n": 2, "c": 2, "r": 2, "k": 1}
 
 
-class Setup(NamedTuple):
+class FenFields(NamedTuple):
     cells: Cells
     turn: bool
     halfmove_clock: int
     fullmove_number: int
 
 
-def read_fen(fen: str) -> Setup:
+def read_fen(fen: str) -> FenFields:
     """Takes n or h for the horse, b or e for the elephant, w or r for Red, with or without dashes and counters."""
     if len(fen.strip()) > _LONGEST_FEN:
         raise InputError(f"a xiangqi FEN has at most {_LONGEST_FEN} characters, and this one has {len(fen)}")
@@ -44,13 +44,13 @@ def read_fen(fen: str) -> Setup:
     return setup
 
 
-def write_fen(setup: Setup) -> str:
+def write_fen(setup: FenFields) -> str:
     rows = ("".join(setup.cells[rank * FILES : (rank + 1) * FILES]) for rank in reversed(range(RANKS)))
     placement = re.sub(r"\.+", lambda gap: str(len(gap[0])), "/".join(rows))
     return f"{placement} {'w' if setup.turn else 'b'} - - {setup.halfmove_clock} {setup.fullmove_number}"
 
 
-def _read_fields(fields: list[str]) -> Setup:
+def _read_fields(fields: list[str]) -> FenFields:
     if not fields:
         raise InputError("it is empty")
     cells = _read_placement(fields[0])
@@ -61,7 +61,7 @@ def _read_fields(fields: list[str]) -> Setup:
     if len(counters) > 2 or not all(re.fullmatch(r"[0-9]{1,6}", counter) for counter in counters):
         raise InputError(f"after the side to move come '- -' and two counters, not {' '.join(rest)!r}")
     clock, number = [*map(int, counters), 0, 0][:2]
-    return Setup(cells, _TURNS[turn.lower()], clock, max(number, 1))
+    return FenFields(cells, _TURNS[turn.lower()], clock, max(number, 1))
 
 
 def _read_placement(placement: str) -> Cells:
@@ -91,7 +91,7 @@ def _misplaced_pieces(cells: Cells) -> Iterator[str]:
             yield f"{SIDE_NAMES[piece.isupper()]}'s {PIECE_NAMES[piece.lower()]} cannot reach {SQUARE_NAMES[square]}"
 
 
-def _king_faults(setup: Setup) -> Iterator[str]:
+def _king_faults(setup: FenFields) -> Iterator[str]:
     red, black = setup.cells.index("K"), setup.cells.index("k")
     if red % FILES == black % FILES and set(setup.cells[red + FILES : black : FILES]) == {EMPTY}:
         yield "the kings face each other"

@@ -10,7 +10,7 @@ from tabiya.games import base
 from tabiya.games.base import Game, Outcome
 from tabiya.games.xiangqi import geometry
 from tabiya.games.xiangqi.board import Board
-from tabiya.games.xiangqi.fen import START_FEN, Setup, write_fen
+from tabiya.games.xiangqi.fen import START_FEN, FenFields, write_fen
 from tabiya.games.xiangqi.moves import Move, attackers
 from tabiya.games.xiangqi.notation import WRITERS, parse_move
 from tabiya.games.xiangqi.ranks import first_rank, shift_ranks
@@ -107,7 +107,7 @@ class Xiangqi(Game):
 
     def flipped(self, board: base.Board) -> Board:
         cells = [_own(board).cells[geometry.flipped(square)].swapcase() for square in geometry.SQUARES]
-        return Board(write_fen(Setup(cells, not board.turn, board.halfmove_clock, board.fullmove_number)))
+        return Board(write_fen(FenFields(cells, not board.turn, board.halfmove_clock, board.fullmove_number)))
 
     def flipped_move(self, move: base.Move) -> Move:
         return Move(geometry.flipped(move.from_square), geometry.flipped(move.to_square))

@@ -19,8 +19,8 @@ _MOST_PINNED = 2000
 _LOG = logging.getLogger(__name__)
 
 
-def _likeness(player: Player) -> Player:
-    """What decides whether it can start: for one of Tabiya's own, only its files and its tablebases."""
+def _startup_key(player: Player) -> Player:
+    """Equal for players that start or fail alike: for one of Tabiya's own, only its files and its tablebases."""
     return replace(player, name="", settings=player.settings if player.program else str(player.tablebases))
 
 
@@ -40,25 +40,25 @@ class Pool(ABC):
         """How many games it can play at once."""
 
     @property
-    def appetite(self) -> int:
+    def queue_length(self) -> int:
         """How many jobs to keep submitted, so that no worker waits for its next."""
         return 3 * self.size
 
     def try_players(self, players: Sequence[Player]) -> dict[str, Identity]:
-        """Start and stop each on a machine that will play the games, unless its like was tried here already.
+        """Start and stop each on a machine that will play the games, unless one with its start-up key was tried.
 
         Raises if one cannot start. Returns what each outside program turned out to be.
         """
-        untried = {_likeness(player): player for player in players if _likeness(player) not in self._tried}
+        untried = {_startup_key(player): player for player in players if _startup_key(player) not in self._tried}
         if untried:
             self._tried |= zip(untried, self._try(list(untried.values())), strict=True)
             self._pinned.cache_clear()
-        found = {player.name: self._tried[_likeness(player)] for player in players}
+        found = {player.name: self._tried[_startup_key(player)] for player in players}
         return {name: each for name, each in found.items() if isinstance(each, Identity)}
 
     def try_tables(self, players: Sequence[Player]) -> dict[str, TableSet]:
         """The Syzygy tables that Tabiya's own players find there, each set under the first player that uses it."""
-        users = {_likeness(each): each for each in reversed(players) if each.program is None and each.tablebases}
+        users = {_startup_key(each): each for each in reversed(players) if each.program is None and each.tablebases}
         self.try_players(list(users.values()))
         found = {each.name: self._tried[key] for key, each in users.items()}
         return {name: each for name, each in found.items() if isinstance(each, TableSet)}
@@ -89,7 +89,7 @@ class Pool(ABC):
 
     @property
     def is_hungry(self) -> bool:
-        return len(self._keys) < self.appetite
+        return len(self._keys) < self.queue_length
 
     @property
     def is_idle(self) -> bool:

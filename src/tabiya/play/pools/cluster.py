@@ -111,8 +111,8 @@ class ClusterPool(Pool):
         return max(1, self._threads)
 
     @property
-    def appetite(self) -> int:
-        return self._most_games or super().appetite
+    def queue_length(self) -> int:
+        return self._most_games or super().queue_length
 
     def _try(self, players: Sequence[Player]) -> list[Identity | TableSet | None]:
         trial = partial(_try_players, self._game, self._version, players)

@@ -11,7 +11,7 @@ from tabiya.engine.results import MATE_CENTIPAWNS, RULED_WIN_CENTIPAWNS
 from tabiya.formats.faults import excerpt
 from tabiya.games import Board, Game, Move, Outcome
 from tabiya.players.identity import Identity, identify
-from tabiya.players.outside.options import Option, find_option
+from tabiya.players.outside.options import DeclaredOption, find_option
 from tabiya.players.outside.process import Process
 from tabiya.players.seat import Forfeit
 from tabiya.sessions.records import Termination
@@ -32,18 +32,18 @@ class Request(NamedTuple):
     multipv: int = 1
 
 
-class Variation(NamedTuple):
+class ReportedLine(NamedTuple):
     centipawns: float
     mate: int | None
     pv: Sequence[str]
     is_bound: bool = False
 
     @classmethod
-    def scored(cls, centipawns: float, pv: Sequence[str], is_bound: bool = False) -> "Variation":
+    def scored(cls, centipawns: float, pv: Sequence[str], is_bound: bool = False) -> "ReportedLine":
         return cls(max(-RULED_WIN_CENTIPAWNS, min(centipawns, RULED_WIN_CENTIPAWNS)), None, pv, is_bound)
 
     @classmethod
-    def mating(cls, moves: int, pv: Sequence[str], is_bound: bool = False) -> "Variation":
+    def mating(cls, moves: int, pv: Sequence[str], is_bound: bool = False) -> "ReportedLine":
         moves = max(-_LONGEST_MATE, min(moves, _LONGEST_MATE))
         centipawns = MATE_CENTIPAWNS - 2 * moves + 1 if moves > 0 else -MATE_CENTIPAWNS - 2 * moves
         return cls(centipawns, moves, pv, is_bound)
@@ -56,10 +56,10 @@ class Reply:
     depth: int = 0
     selective_depth: int = 0
     nodes: int = 0
-    variations: dict[int, Variation] = field(default_factory=dict)
+    variations: dict[int, ReportedLine] = field(default_factory=dict)
     """By rank, from 1."""
 
-    def report(self, rank: int, variation: Variation, depth: int) -> bool:
+    def report(self, rank: int, variation: ReportedLine, depth: int) -> bool:
         """Whether it is kept. A bound from a failed aspiration window does not replace a true score."""
         if variation.is_bound and rank in self.variations and not self.variations[rank].is_bound:
             return False
@@ -78,7 +78,7 @@ class Client(ABC):
     def __init__(self, process: Process, program: OutsideEngine, game: Game) -> None:
         self.process, self._program, self._game = process, program, game
         self.name = ""
-        self.declared: dict[str, Option] = {}
+        self.declared: dict[str, DeclaredOption] = {}
         self.is_reusable = not program.restart
         self._sent: dict[str, str] = {}
         self._first_rank = program.first_rank or 0

@@ -15,7 +15,7 @@ _XBOARD_OPTION = re.compile(
 _XBOARD_KINDS = {"save": "button", "reset": "button", "slider": "spin", "file": "string", "path": "string"}
 
 
-class Unfit(Exception):
+class UnsupportedSetting(Exception):
     """The program runs, but cannot play as configured."""
 
 
@@ -26,7 +26,7 @@ def whole_number(word: str) -> int | None:
 
 
 @dataclass(frozen=True)
-class Option:
+class DeclaredOption:
     name: str
     kind: str
     """In UCI's words: check, spin, combo, button or string."""
@@ -73,12 +73,12 @@ class Option:
         if number is None or not self.minimum <= number <= self.maximum:
             bounds = ("from", self.minimum), ("to", self.maximum)
             span = "".join(f" {word} {bound}" for word, bound in bounds if math.isfinite(bound))
-            raise Unfit(f"its option {self.name} takes a whole number{span}, not {text!r}")
+            raise UnsupportedSetting(f"its option {self.name} takes a whole number{span}, not {text!r}")
         return str(number)
 
     def _among(self, text: str, choices: tuple[str, ...]) -> str:
         if (found := next((choice for choice in choices if choice.lower() == text.lower()), None)) is None:
-            raise Unfit(f"its option {self.name} takes {' or '.join(choices)}, not {text!r}")
+            raise UnsupportedSetting(f"its option {self.name} takes {' or '.join(choices)}, not {text!r}")
         return found
 
 
@@ -87,12 +87,12 @@ def _bounds(low: str, high: str) -> tuple[float, float]:
     return -math.inf if least is None else least, math.inf if most is None else most
 
 
-def find_option(name: str, declared: Iterable[Option]) -> Option:
+def find_option(name: str, declared: Iterable[DeclaredOption]) -> DeclaredOption:
     """In any letter case. An unknown one is refused."""
     options = {option.name.lower(): option for option in declared}
     if name.lower() not in options:
         nearest = difflib.get_close_matches(name.lower(), options, 1)
         known = ", ".join(option.name for option in options.values()) or "none"
         hint = f"did you mean {options[nearest[0]].name!r}?" if nearest else f"its options: {known}"
-        raise Unfit(f"it has no option {name!r}; {hint}")
+        raise UnsupportedSetting(f"it has no option {name!r}; {hint}")
     return options[name.lower()]

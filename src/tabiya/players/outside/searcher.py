@@ -16,7 +16,7 @@ from tabiya.engine.limits import Limits
 from tabiya.engine.results import Line, SearchResult
 from tabiya.games import Board, Move, game_for
 from tabiya.players.outside.client import Client, Reply, Request
-from tabiya.players.outside.options import Unfit
+from tabiya.players.outside.options import UnsupportedSetting
 from tabiya.players.outside.process import Exited, Silent
 from tabiya.players.outside.starting import last_words, starting
 from tabiya.players.seat import Forfeit
@@ -184,7 +184,7 @@ class OutsideSearch:
         return ()
 
     def ponderhit(self, limits: Limits | None = None) -> None:
-        """It was searching in earnest all along."""
+        """It never ponders, so its search simply goes on."""
 
 
 @contextmanager
@@ -192,7 +192,7 @@ def _explaining(name: str, client: Client) -> Iterator[None]:
     """After any failure the program is ended, and the next search starts it again."""
     try:
         yield
-    except Unfit as error:
+    except UnsupportedSetting as error:
         client.process.close(politely=True)
         raise InputError(f"the player {name} cannot search as asked: {error}") from None
     except (Forfeit, Exited, Silent) as error:

@@ -12,7 +12,7 @@ from tabiya.engine.clocks import Clock
 from tabiya.games import Board, Move, Outcome, game_for
 from tabiya.players.identity import Identity
 from tabiya.players.outside.client import Request
-from tabiya.players.outside.options import Unfit
+from tabiya.players.outside.options import UnsupportedSetting
 from tabiya.players.outside.process import Exited, Silent
 from tabiya.players.outside.starting import starting
 from tabiya.players.pinning import require_pinned
@@ -57,7 +57,7 @@ class OutsideSeat(Seat):
             yield
         except (Silent, Exited):
             self._stop(politely=False)
-        except Unfit as error:
+        except UnsupportedSetting as error:
             raise InputError(f"the player {self._name} cannot play: {error}") from None
 
     def _request(self, side: bool, clock: Clock | None, other_clock: Clock | None) -> Request:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from tabiya.config.models.engine import EngineProtocol, OutsideEngine
 from tabiya.games import Game
 from tabiya.players.outside.client import Client
-from tabiya.players.outside.options import Unfit
+from tabiya.players.outside.options import UnsupportedSetting
 from tabiya.players.outside.process import Exited, Process, Silent
 from tabiya.players.outside.uci import UcciClient, UciClient
 from tabiya.players.outside.xboard import XboardClient
@@ -41,7 +41,7 @@ def starting(name: str, program: OutsideEngine, game: Game, own_group: bool = Fa
         raise InputError(f"{heading}: {cause}{last_words(process)}") from None
     except Exited as error:
         raise InputError(f"{heading}: {error}.{last_words(process)}") from None
-    except Unfit as error:
+    except UnsupportedSetting as error:
         raise InputError(f"{heading}: {error}") from None
     finally:
         if not is_ready:

@@ -7,8 +7,8 @@ from itertools import pairwise, takewhile
 from tabiya.config.models.engine import TimeUnit
 from tabiya.config.models.search import MAXIMUM_DEPTH
 from tabiya.games import Board, Move, Outcome
-from tabiya.players.outside.client import Client, Listener, Reply, Request, Variation
-from tabiya.players.outside.options import Option, Unfit, find_option, whole_number
+from tabiya.players.outside.client import Client, Listener, Reply, ReportedLine, Request
+from tabiya.players.outside.options import DeclaredOption, UnsupportedSetting, find_option, whole_number
 from tabiya.players.seat import Forfeit
 from tabiya.sessions.records import Termination
 
@@ -46,7 +46,7 @@ class UciClient(Client):
     def _greet(self) -> None:
         self.process.send(self._greeting)
         for line in self._lines_before(f"{self._greeting}ok"):
-            if option := Option.from_uci(line):
+            if option := DeclaredOption.from_uci(line):
                 self.declared[option.name] = option
             elif name := _NAME.match(line):
                 self.name = name[1][:200]
@@ -56,7 +56,7 @@ class UciClient(Client):
     def _select_variant(self) -> None:
         if self._game.is_chess960:
             if _CHESS960_OPTION not in self.declared:
-                raise Unfit(f"it does not offer {_CHESS960_OPTION}, so it cannot play Chess960")
+                raise UnsupportedSetting(f"it does not offer {_CHESS960_OPTION}, so it cannot play Chess960")
             self._set_option(_CHESS960_OPTION, "true")
         elif self._game.protocol_variant and _VARIANT_OPTION in self.declared:
             self._set_option(_VARIANT_OPTION, self._game.protocol_variant)
@@ -86,7 +86,7 @@ class UciClient(Client):
             if line.split() == ["registration", "error"]:
                 self.process.send("register later")
             elif line.split() == ["copyprotection", "error"]:
-                raise Unfit("it reports a copy protection error, and so may not play properly")
+                raise UnsupportedSetting("it reports a copy protection error, and so may not play properly")
 
     def prepare(self, board: Board, request: Request) -> None:
         if self._pondered is not None and self._pondered == board.move_stack[-1]:
@@ -192,7 +192,7 @@ class UcciClient(UciClient):
 
     def _adapt(self) -> None:
         if not self._game.protocol_variant or self._game.is_chess960:
-            raise Unfit(f"UCCI is not a protocol for {self._game.name}")
+            raise UnsupportedSetting(f"UCCI is not a protocol for {self._game.name}")
         self._start_position = f"position fen {self._spell_fen(self._game.start_fen)}"
         # Older versions of Fairy-Stockfish count milliseconds without saying so.
         offers_milliseconds = not self.declared.keys().isdisjoint(("usemillisec", _VARIANT_OPTION))
@@ -261,9 +261,9 @@ class _InfoReader:
         pv = words[words.index("pv") + 1 :] if "pv" in after else []
         is_bound = "lowerbound" in words or "upperbound" in words
         if (mate := whole_number(after.get("mate", ""))) is not None:
-            variation = Variation.mating(self._sign * mate, pv, is_bound)
+            variation = ReportedLine.mating(self._sign * mate, pv, is_bound)
         elif score := _NUMBER.fullmatch(after.get("cp", after["score"])):  # UCCI's is a bare number.
-            variation = Variation.scored(self._sign * float(score[0]) or 0.0, pv, is_bound)
+            variation = ReportedLine.scored(self._sign * float(score[0]) or 0.0, pv, is_bound)
         else:
             return None
         reply.selective_depth = whole_number(after.get("seldepth", "")) or reply.selective_depth

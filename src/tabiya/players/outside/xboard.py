@@ -14,8 +14,8 @@ from tabiya.engine.clocks import Clock
 from tabiya.formats.faults import excerpt
 from tabiya.games import Board, Move, Outcome
 from tabiya.games.setup import Setup
-from tabiya.players.outside.client import Client, Listener, Reply, Request, Variation
-from tabiya.players.outside.options import Option, Unfit
+from tabiya.players.outside.client import Client, Listener, Reply, ReportedLine, Request
+from tabiya.players.outside.options import DeclaredOption, UnsupportedSetting
 from tabiya.players.outside.process import Silent
 from tabiya.players.seat import Forfeit
 from tabiya.sessions.records import Termination
@@ -64,15 +64,15 @@ class XboardClient(Client):
         self._read_features()
         variant = self._game.protocol_variant
         if variant and variant not in self._features.get("variants", "").split(","):
-            raise Unfit(f"it does not list {variant} among its variants")
+            raise UnsupportedSetting(f"it does not list {variant} among its variants")
         if self._game.is_chess960 and not self._has("setboard"):
-            raise Unfit("it has no setboard, which Chess960 needs")
+            raise UnsupportedSetting("it has no setboard, which Chess960 needs")
         self.name = self._features.get("myname", "")[:200]
         self.is_reusable &= self._features.get("reuse") != "0"
         tables = filter(None, self._features.get("egt", "").split(","))
         self._commands = {f"egtpath {kind}": "string" for kind in tables}
         self._commands |= {name: "spin" for name, feature in _FEATURES_OF_COMMANDS.items() if self._has(feature)}
-        self.declared |= {name: Option(name, kind, minimum=0) for name, kind in self._commands.items()}
+        self.declared |= {name: DeclaredOption(name, kind, minimum=0) for name, kind in self._commands.items()}
 
     def _read_features(self) -> None:
         line = self._first_answer()
@@ -80,7 +80,7 @@ class XboardClient(Client):
             for name, quoted, bare in _FEATURE.findall(line):
                 self._features[name] = quoted or bare
                 self.process.send(f"{'accepted' if self._accepts(name) else 'rejected'} {name}")
-                if name == "option" and (option := Option.from_xboard(quoted)):
+                if name == "option" and (option := DeclaredOption.from_xboard(quoted)):
                     self.declared[option.name] = option
             if (done := self._features.get("done")) == "1":
                 return
@@ -129,17 +129,19 @@ class XboardClient(Client):
         if self._root_fen:
             fen = self._spell_fen(self._root_fen)
             if self._refuses(*([f"setboard {fen}"] if self._has("setboard") else self._edit(fen))):
-                raise Unfit(f"it refuses the position {fen}" + "; see fenDialect" * (self._game.ranks > 9))
+                raise UnsupportedSetting(f"it refuses the position {fen}" + "; see fenDialect" * (self._game.ranks > 9))
 
     def _edit(self, fen: str) -> list[str]:
         """The commands that set a position up without ``setboard``."""
         game, board = self._game, self._board
         if game.protocol_variant:  # MaxQi takes the commands, and then plays on another board.
-            raise Unfit(f"it has no setboard, so at {game.protocol_variant} it cannot start from a FEN")
+            raise UnsupportedSetting(f"it has no setboard, so at {game.protocol_variant} it cannot start from a FEN")
         assumed = Setup(game, board)
         assumed.set_castling("KQkq")
         if [assumed.fen().split()[2], "-"] != board.fen().split()[2:4]:
-            raise Unfit(f"it has no setboard, and edit cannot give the castling rights or en passant square of {fen}")
+            raise UnsupportedSetting(
+                f"it has no setboard, and edit cannot give the castling rights or en passant square of {fen}"
+            )
         # Only a move changes the side to move.
         start = game.board()
         commands = (
@@ -165,11 +167,11 @@ class XboardClient(Client):
 
     def prepare(self, board: Board, request: Request) -> None:
         if request.nodes and (request.clocks or request.seconds or not self._has("nps")):
-            raise Unfit(
+            raise UnsupportedSetting(
                 "under xboard, a node limit needs the nps feature and no clock; give it searchDepth or timeControl"
             )
         if request.multipv > 1:
-            raise Unfit("xboard has no standard way to ask for several lines")
+            raise UnsupportedSetting("xboard has no standard way to ask for several lines")
         if request.depth and not self._depth_command:
             self._depth_command = self._find_depth_command(request.depth)
         if not self._is_pondering:
@@ -199,7 +201,7 @@ class XboardClient(Client):
         for command in ("sd", "depth"):
             if not self._refuses(f"{command} {depth}"):
                 return command
-        raise Unfit("it takes no depth limit; give it a timeControl")
+        raise UnsupportedSetting("it takes no depth limit; give it a timeControl")
 
     def _new_moves(self, board: Board) -> Iterator[str]:
         for move in board.move_stack[len(self._board.move_stack) :]:
@@ -300,5 +302,5 @@ def _read_thinking(thinking: re.Match[str], sign: int, reply: Reply) -> bool:
     pv = [move for word in thinking[4].split() if (move := re.sub(r"^\d*\.*|[!?]+$", "", word))]
     if _MATE_SCORE <= abs(score) < _MATE_SCORE + 1000:
         moves = score - _MATE_SCORE if score > 0 else score + _MATE_SCORE
-        return reply.report(1, Variation.mating(moves, pv, is_bound), depth)
-    return reply.report(1, Variation.scored(score, pv, is_bound), depth)
+        return reply.report(1, ReportedLine.mating(moves, pv, is_bound), depth)
+    return reply.report(1, ReportedLine.scored(score, pv, is_bound), depth)

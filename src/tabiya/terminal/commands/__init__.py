@@ -4,9 +4,9 @@ import textwrap
 
 from tabiya.support.errors import InputError
 from tabiya.terminal.commands import annotating, editing, games, playing, printing, settings, stepping
-from tabiya.terminal.commands.table import Command
+from tabiya.terminal.commands.table import PlayCommand
 from tabiya.terminal.controller import Controller
-from tabiya.terminal.notes import Kind
+from tabiya.terminal.notes import NoteKind
 from tabiya.terminal.typed import complete, read_move
 
 LONGEST_LINE = 100_000
@@ -26,13 +26,13 @@ def help_text() -> str:
     return "\n\n".join(sections)
 
 
-def _rows(commands: tuple[Command, ...]) -> str:
+def _rows(commands: tuple[PlayCommand, ...]) -> str:
     rows = (f"  {command.usage:<22}{command.summary}" for command in commands)
     return "\n".join(textwrap.fill(row, _HELP_COLUMNS, subsequent_indent=" " * 24) for row in rows)
 
 
 def _help(controller: Controller) -> None:
-    controller.tell(Kind.DOCUMENT, help_text())
+    controller.tell(NoteKind.DOCUMENT, help_text())
 
 
 def _print(controller: Controller, what: str) -> None:
@@ -45,11 +45,11 @@ def _quit(controller: Controller) -> None:
 
 
 _GENERAL = (
-    Command("print", "WHAT", f"One of {', '.join(printing.SUBJECTS)}.", _print),
+    PlayCommand("print", "WHAT", f"One of {', '.join(printing.SUBJECTS)}.", _print),
     settings.SET,
-    Command("flip", "", "Turn the board round.", printing.flip),
-    Command("help", "", "This list; ? does the same.", _help),
-    Command("quit", "", "Leave. The next start resumes the game.", _quit),
+    PlayCommand("flip", "", "Turn the board round.", printing.flip),
+    PlayCommand("help", "", "This list; ? does the same.", _help),
+    PlayCommand("quit", "", "Leave. The next start resumes the game.", _quit),
 )
 GROUPS = {
     "Playing": playing.COMMANDS,
@@ -60,7 +60,7 @@ GROUPS = {
 }
 
 
-def find_command(controller: Controller, word: str) -> Command:
+def find_command(controller: Controller, word: str) -> PlayCommand:
     everyday = [command for commands in GROUPS.values() for command in commands]
     available = {each.name: each for each in ((*editing.WHILE_EDITING, *_GENERAL) if controller.editor else everyday)}
     others = everyday if controller.editor else editing.WHILE_EDITING

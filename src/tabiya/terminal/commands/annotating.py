@@ -17,9 +17,9 @@ from tabiya.outputs import Output, kinds
 from tabiya.support.errors import InputError, TabiyaError
 from tabiya.support.progress import Progress
 from tabiya.terminal import views
-from tabiya.terminal.commands.table import Command
+from tabiya.terminal.commands.table import PlayCommand
 from tabiya.terminal.controller import Controller
-from tabiya.terminal.notes import Kind
+from tabiya.terminal.notes import NoteKind
 from tabiya.terminal.tasks import Background, Task
 from tabiya.terminal.typed import typed_path
 
@@ -48,13 +48,13 @@ def annotate(controller: Controller, name: str) -> None:
         return AnnotationTask.of_game(config, title, source).run({}, watch)
 
     def show(result: Annotations) -> None:
-        controller.tell(Kind.DOCUMENT, _describe(result, controller.notation))
+        controller.tell(NoteKind.DOCUMENT, _describe(result, controller.notation))
         if output:
             output.write(result.encoded(format_for(path)))
-            controller.tell(Kind.REPLY, f"Wrote {path}.")
+            controller.tell(NoteKind.REPLY, f"Wrote {path}.")
 
     started: list[Task] = []
-    controller.tell(Kind.NEWS, f"{label} {len(controller.record.moves)} plies; :stop gives it up.")
+    controller.tell(NoteKind.NEWS, f"{label} {len(controller.record.moves)} plies; :stop gives it up.")
     controller.start(lambda: Background(label, work, show))
     started.extend(filter(None, [controller.task]))
 
@@ -68,4 +68,4 @@ def _describe(result: Annotations, notation: MoveNotation) -> str:
     return "\n\n".join(paragraphs)
 
 
-ANNOTATE = Command("annotate", "[FILE]", "Find the mistakes; also as a .pgn or .html file.", annotate)
+ANNOTATE = PlayCommand("annotate", "[FILE]", "Find the mistakes; also as a .pgn or .html file.", annotate)

@@ -2,10 +2,10 @@
 
 from tabiya.support.errors import InputError
 from tabiya.terminal.commands.games import set_up
-from tabiya.terminal.commands.table import Command
+from tabiya.terminal.commands.table import PlayCommand
 from tabiya.terminal.controller import Controller
 from tabiya.terminal.editor import Editor
-from tabiya.terminal.notes import Kind
+from tabiya.terminal.notes import NoteKind
 from tabiya.terminal.typed import complete, parse_count
 
 
@@ -17,7 +17,7 @@ def _editor(controller: Controller) -> Editor:
 def edit(controller: Controller) -> None:
     controller.interrupt()
     controller.editor = Editor(controller.game, controller.board)
-    controller.tell(Kind.NEWS, f"{controller.editor.instructions()} :done plays from it.")
+    controller.tell(NoteKind.NEWS, f"{controller.editor.instructions()} :done plays from it.")
 
 
 def set_side(controller: Controller, name: str) -> None:
@@ -60,14 +60,14 @@ def cancel(controller: Controller) -> None:
     controller.editor = None
 
 
-EDIT = Command("edit", "", "Set up a position.", edit)
+EDIT = PlayCommand("edit", "", "Set up a position.", edit)
 WHILE_EDITING = (
-    Command("side", "[SIDE]", "Set the side to move, or give the move to the other.", set_side),
-    Command("number", "N", "Set the move number.", set_move_number),
-    Command("castling", "RIGHTS", "Set the castling rights, as KQkq or -.", set_castling),
-    Command("wipe", "", "Clear the board.", wipe),
-    Command("revert", "", "Bring back the position that you began with.", revert),
-    Command("fen", "[FEN]", "Load a position, or the usual start.", load_fen),
-    Command("done", "", "Start a game from the position, if it is legal.", done),
-    Command("cancel", "", "Return to the game.", cancel),
+    PlayCommand("side", "[SIDE]", "Set the side to move, or give the move to the other.", set_side),
+    PlayCommand("number", "N", "Set the move number.", set_move_number),
+    PlayCommand("castling", "RIGHTS", "Set the castling rights, as KQkq or -.", set_castling),
+    PlayCommand("wipe", "", "Clear the board.", wipe),
+    PlayCommand("revert", "", "Bring back the position that you began with.", revert),
+    PlayCommand("fen", "[FEN]", "Load a position, or the usual start.", load_fen),
+    PlayCommand("done", "", "Start a game from the position, if it is legal.", done),
+    PlayCommand("cancel", "", "Return to the game.", cancel),
 )

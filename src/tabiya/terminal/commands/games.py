@@ -8,9 +8,9 @@ from tabiya.sessions.played_game import PlayedGame
 from tabiya.support.errors import InputError, TabiyaError
 from tabiya.terminal import imports, views
 from tabiya.terminal.commands.playing import describe_sides
-from tabiya.terminal.commands.table import Command
+from tabiya.terminal.commands.table import PlayCommand
 from tabiya.terminal.controller import Controller
-from tabiya.terminal.notes import Kind
+from tabiya.terminal.notes import NoteKind
 from tabiya.terminal.tasks import Background
 from tabiya.terminal.typed import parse_count, typed_path
 
@@ -20,7 +20,7 @@ _LAST_GAME = 1_000_000_000
 def _begin(controller: Controller, fen: str | None) -> None:
     controller.games_to_play = 0
     controller.begin(PlayedGame.of(controller.game, controller.game.board(fen)))
-    controller.tell(Kind.NEWS, f"Game {controller.archive.number(controller.record)}. {describe_sides(controller)}")
+    controller.tell(NoteKind.NEWS, f"Game {controller.archive.number(controller.record)}. {describe_sides(controller)}")
 
 
 def new(controller: Controller) -> None:
@@ -36,7 +36,7 @@ def set_up(controller: Controller, fen: str) -> None:
     _begin(controller, fen.strip("\"'"))
     if controller.is_engines_turn:
         controller.paused = True
-        controller.tell(Kind.NEWS, "It is the engine's move: :go lets it play, and :teach shows it what to play.")
+        controller.tell(NoteKind.NEWS, "It is the engine's move: :go lets it play, and :teach shows it what to play.")
 
 
 def browse(controller: Controller, record: PlayedGame) -> None:
@@ -44,7 +44,7 @@ def browse(controller: Controller, record: PlayedGame) -> None:
     record.humans = set(controller.record.humans)
     controller.show(record)
     controller.go_to(0)
-    controller.tell(Kind.NEWS, f"Opened {imports.describe_record(record)}. :forward steps through it.")
+    controller.tell(NoteKind.NEWS, f"Opened {imports.describe_record(record)}. :forward steps through it.")
 
 
 def load_pgn(controller: Controller, text: str) -> None:
@@ -66,19 +66,19 @@ def open_game(controller: Controller, text: str) -> None:
     controller.show(record)
     controller.games_to_play = 0
     controller.keep()
-    controller.tell(Kind.NEWS, f"Game {number}. {describe_sides(controller)}")
+    controller.tell(NoteKind.NEWS, f"Game {number}. {describe_sides(controller)}")
 
 
 def list_games(controller: Controller, name: str) -> None:
     if name:
         read = partial(imports.list_games, typed_path(name), controller.game)
-        controller.start(lambda: Background("Reading", read, partial(controller.tell, Kind.DOCUMENT)))
+        controller.start(lambda: Background("Reading", read, partial(controller.tell, NoteKind.DOCUMENT)))
         return
     lines = (
         f"{'>' if record is controller.record else ' '}{number:>3}  {imports.describe_record(record)}"
         for number, record in enumerate(controller.archive.records, 1)
     )
-    controller.tell(Kind.DOCUMENT, "\n".join(lines) or "No games yet.")
+    controller.tell(NoteKind.DOCUMENT, "\n".join(lines) or "No games yet.")
 
 
 def save(controller: Controller) -> None:
@@ -86,7 +86,7 @@ def save(controller: Controller) -> None:
         raise InputError(f"the session is {controller.archive.path}, so nothing is saved; :export writes PGN")
     controller.keep()
     controller.archive.save()
-    controller.tell(Kind.REPLY, f"Saved in {controller.archive.path}.")
+    controller.tell(NoteKind.REPLY, f"Saved in {controller.archive.path}.")
 
 
 def export(controller: Controller, name: str) -> None:
@@ -102,16 +102,16 @@ def export(controller: Controller, name: str) -> None:
             file.write(("\n" if holds_games else "") + views.pgn_text(controller))
     except OSError as error:
         raise TabiyaError(f"{path}: cannot be written: {error.strerror}") from None
-    controller.tell(Kind.REPLY, f"{'Added the game to' if holds_games else 'Wrote'} {path}.")
+    controller.tell(NoteKind.REPLY, f"{'Added the game to' if holds_games else 'Wrote'} {path}.")
 
 
 COMMANDS = (
-    Command("new", "", "Start a game. The earlier ones are kept.", new),
-    Command("restart", "", "Start a game from this one's first position.", restart),
-    Command("fen", "FEN", "Start a game from a position.", set_up),
-    Command("pgn", "TEXT", "Open a game that is typed or pasted.", load_pgn),
-    Command("games", "[FILE]", "List your games, or those of a batch or PGN file.", list_games),
-    Command("open", "N | FILE [N]", "Open one of them.", open_game),
-    Command("save", "", "Save now.", save),
-    Command("export", "FILE", "Add the game to a PGN file.", export),
+    PlayCommand("new", "", "Start a game. The earlier ones are kept.", new),
+    PlayCommand("restart", "", "Start a game from this one's first position.", restart),
+    PlayCommand("fen", "FEN", "Start a game from a position.", set_up),
+    PlayCommand("pgn", "TEXT", "Open a game that is typed or pasted.", load_pgn),
+    PlayCommand("games", "[FILE]", "List your games, or those of a batch or PGN file.", list_games),
+    PlayCommand("open", "N | FILE [N]", "Open one of them.", open_game),
+    PlayCommand("save", "", "Save now.", save),
+    PlayCommand("export", "FILE", "Add the game to a PGN file.", export),
 )

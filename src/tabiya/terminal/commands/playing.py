@@ -5,10 +5,10 @@ from tabiya.engine.results import SearchResult
 from tabiya.games import Move, Outcome
 from tabiya.support.errors import InputError
 from tabiya.terminal import conditions
-from tabiya.terminal.commands.table import Command
+from tabiya.terminal.commands.table import PlayCommand
 from tabiya.terminal.controller import Controller
-from tabiya.terminal.drawing import Mark
-from tabiya.terminal.notes import Kind
+from tabiya.terminal.drawing import Highlight
+from tabiya.terminal.notes import NoteKind
 from tabiya.terminal.typed import parse_count, read_move
 
 
@@ -23,7 +23,7 @@ def _seat(controller: Controller, humans: set[bool]) -> None:
     controller.interrupt()
     controller.record.humans, controller.games_to_play, controller.teaching = humans, 0, False
     controller.keep()
-    controller.tell(Kind.NEWS, describe_sides(controller))
+    controller.tell(NoteKind.NEWS, describe_sides(controller))
 
 
 def _play_on(controller: Controller, humans: set[bool]) -> None:
@@ -46,13 +46,13 @@ def move_now(controller: Controller) -> None:
     if controller.task:
         controller.task.hurry()
     else:
-        controller.tell(Kind.NEWS, "The engine is not thinking; :go makes it move.")
+        controller.tell(NoteKind.NEWS, "The engine is not thinking; :go makes it move.")
 
 
 def stop(controller: Controller) -> None:
     controller.interrupt()
     controller.paused, controller.teaching, controller.games_to_play = True, False, 0
-    controller.tell(Kind.NEWS, "Stopped, with the clocks. Make a move, or :continue.")
+    controller.tell(NoteKind.NEWS, "Stopped, with the clocks. Make a move, or :continue.")
 
 
 def swap(controller: Controller) -> None:
@@ -77,8 +77,8 @@ def self_play(controller: Controller, games: str) -> None:
 def hint(controller: Controller) -> None:
     def show(move: Move | None) -> None:
         assert move is not None
-        marks = dict.fromkeys((move.from_square, move.to_square), Mark.HINT)
-        controller.tell(Kind.ASIDE, f"Hint: {controller.written(move)}", marks)
+        marks = dict.fromkeys((move.from_square, move.to_square), Highlight.HINT)
+        controller.tell(NoteKind.ASIDE, f"Hint: {controller.written(move)}", marks)
 
     def show_result(result: SearchResult) -> None:
         show(result.move)
@@ -104,7 +104,7 @@ def next_best(controller: Controller) -> None:
     offers = [offer.move for offer in controller.thinker.offers(controller.board, controller.uses_book)]
     is_in_book = offers and controller.thinker.offers(controller.board, use_book=False) == []
     if set(offers if is_in_book else controller.board.legal_moves) <= set(rejected):
-        controller.tell(Kind.REPLY, f"No more {'book ' if is_in_book else ''}moves: starting again from the first.")
+        controller.tell(NoteKind.REPLY, f"No more {'book ' if is_in_book else ''}moves: starting again from the first.")
         rejected = []
     controller.think(rejected)
 
@@ -128,7 +128,7 @@ def teach(controller: Controller, text: str) -> None:
     if move:
         controller.play(move)
     else:
-        controller.tell(Kind.REPLY, f"Make the move that {controller.game.side_names[board.turn]} should learn.")
+        controller.tell(NoteKind.REPLY, f"Make the move that {controller.game.side_names[board.turn]} should learn.")
 
 
 def forget(controller: Controller) -> None:
@@ -138,7 +138,7 @@ def forget(controller: Controller) -> None:
     move = controller.thinker.book.forget(board)
     if move is None:
         raise InputError("no move has been taught in this position")
-    controller.tell(Kind.REPLY, f"Forgot {controller.game.format_move(board, move, controller.notation)}.")
+    controller.tell(NoteKind.REPLY, f"Forgot {controller.game.format_move(board, move, controller.notation)}.")
 
 
 def _agree(controller: Controller, outcome: Outcome) -> None:
@@ -159,16 +159,16 @@ def draw(controller: Controller) -> None:
 
 
 COMMANDS = (
-    Command("go", "", "The engine takes the side to move.", go),
-    Command("now", "", "The engine plays the best move that it has found.", move_now),
-    Command("stop", "", "Stop the engine, the clocks, a replay or a solution.", stop),
-    Command("hint", "", "Suggest a move.", hint),
-    Command("next", "", "The engine plays its next best, or next book, move.", next_best),
-    Command("teach", "[MOVE]", "Make the engine's move for it; it learns that move.", teach),
-    Command("forget", "", "Unlearn the taught move.", forget),
-    Command("swap", "", "Change sides with the engine.", swap),
-    Command("twoPeople", "", "People move for both sides.", two_people),
-    Command("selfPlay", "[GAMES]", "The engine moves for both sides.", self_play),
-    Command("resign", "", "Give up the game.", resign),
-    Command("draw", "", "End the game as an agreed draw.", draw),
+    PlayCommand("go", "", "The engine takes the side to move.", go),
+    PlayCommand("now", "", "The engine plays the best move that it has found.", move_now),
+    PlayCommand("stop", "", "Stop the engine, the clocks, a replay or a solution.", stop),
+    PlayCommand("hint", "", "Suggest a move.", hint),
+    PlayCommand("next", "", "The engine plays its next best, or next book, move.", next_best),
+    PlayCommand("teach", "[MOVE]", "Make the engine's move for it; it learns that move.", teach),
+    PlayCommand("forget", "", "Unlearn the taught move.", forget),
+    PlayCommand("swap", "", "Change sides with the engine.", swap),
+    PlayCommand("twoPeople", "", "People move for both sides.", two_people),
+    PlayCommand("selfPlay", "[GAMES]", "The engine moves for both sides.", self_play),
+    PlayCommand("resign", "", "Give up the game.", resign),
+    PlayCommand("draw", "", "End the game as an agreed draw.", draw),
 )

@@ -9,28 +9,28 @@ from tabiya.problems.solver import solve
 from tabiya.problems.stipulation import Stipulation
 from tabiya.problems.writing import describe
 from tabiya.terminal import views
-from tabiya.terminal.commands.table import Command
+from tabiya.terminal.commands.table import PlayCommand
 from tabiya.terminal.controller import Controller
-from tabiya.terminal.drawing import Mark
+from tabiya.terminal.drawing import Highlight
 from tabiya.terminal.editor import parse_square
-from tabiya.terminal.notes import Kind
+from tabiya.terminal.notes import NoteKind
 from tabiya.terminal.tasks import Background
 from tabiya.terminal.threats import describe_threat, find_threats, mark_threats
 
 
-def _printer(kind: Kind, text: Callable[[Controller], str]) -> Callable[[Controller], None]:
+def _printer(kind: NoteKind, text: Callable[[Controller], str]) -> Callable[[Controller], None]:
     return lambda controller: controller.tell(kind, text(controller).rstrip())
 
 
 SUBJECTS = {
-    "board": _printer(Kind.BOARD, lambda _: ""),
-    "clocks": _printer(Kind.ASIDE, views.clocks_text),
-    "configuration": _printer(Kind.DOCUMENT, lambda controller: to_yaml(controller.config)),
-    "fen": _printer(Kind.DOCUMENT, lambda controller: (controller.editor or controller.board).fen()),
-    "game": _printer(Kind.DOCUMENT, views.game_text),
-    "moves": _printer(Kind.DOCUMENT, views.moves_text),
-    "pgn": _printer(Kind.DOCUMENT, views.pgn_text),
-    "thinking": _printer(Kind.ASIDE, views.thinking_text),
+    "board": _printer(NoteKind.BOARD, lambda _: ""),
+    "clocks": _printer(NoteKind.ASIDE, views.clocks_text),
+    "configuration": _printer(NoteKind.DOCUMENT, lambda controller: to_yaml(controller.config)),
+    "fen": _printer(NoteKind.DOCUMENT, lambda controller: (controller.editor or controller.board).fen()),
+    "game": _printer(NoteKind.DOCUMENT, views.game_text),
+    "moves": _printer(NoteKind.DOCUMENT, views.moves_text),
+    "pgn": _printer(NoteKind.DOCUMENT, views.pgn_text),
+    "thinking": _printer(NoteKind.ASIDE, views.thinking_text),
 }
 ORIGINAL_SUBJECTS = ("board", "configuration", "fen", "game", "moves", "pgn")
 
@@ -42,8 +42,10 @@ def flip(controller: Controller) -> None:
 def legal(controller: Controller, name: str) -> None:
     square = parse_square(controller.game, name) if name else None
     moves = [move for move in controller.board.legal_moves if square in (None, move.from_square)]
-    marks = {} if square is None else {square: Mark.SELECTED} | {move.to_square: Mark.TARGET for move in moves}
-    controller.tell(Kind.ASIDE, f"Legal moves: {' '.join(sorted(map(controller.written, moves))) or 'none'}", marks)
+    marks = (
+        {} if square is None else {square: Highlight.SELECTED} | {move.to_square: Highlight.TARGET for move in moves}
+    )
+    controller.tell(NoteKind.ASIDE, f"Legal moves: {' '.join(sorted(map(controller.written, moves))) or 'none'}", marks)
 
 
 def threats(controller: Controller, name: str) -> None:
@@ -51,7 +53,9 @@ def threats(controller: Controller, name: str) -> None:
     square = parse_square(game, name) if name else None
     found = [each for each in find_threats(game, board, controller.notation) if square in (None, each.square)]
     text = "\n".join(describe_threat(game, board, threat) for threat in found)
-    controller.tell(Kind.ASIDE, text or f"No piece is attacked{f' on {name}' if name else ''}.", mark_threats(found))
+    controller.tell(
+        NoteKind.ASIDE, text or f"No piece is attacked{f' on {name}' if name else ''}.", mark_threats(found)
+    )
 
 
 def solve_position(controller: Controller, text: str) -> None:
@@ -63,11 +67,11 @@ def solve_position(controller: Controller, text: str) -> None:
 
     if controller.is_engines_turn:
         controller.paused = True  # A move by the engine would clear the solution off the screen.
-    controller.start(lambda: Background("Solving", work, partial(controller.tell, Kind.ASIDE)))
+    controller.start(lambda: Background("Solving", work, partial(controller.tell, NoteKind.ASIDE)))
 
 
 COMMANDS = (
-    Command("legal", "[SQUARE]", "Show the legal moves, or one piece's.", legal),
-    Command("threats", "[SQUARE]", "Show each attacked piece and what can be done.", threats),
-    Command("solve", "STIPULATION", "Solve the position as a problem: #3, s#2 or h#2.", solve_position),
+    PlayCommand("legal", "[SQUARE]", "Show the legal moves, or one piece's.", legal),
+    PlayCommand("threats", "[SQUARE]", "Show each attacked piece and what can be done.", threats),
+    PlayCommand("solve", "STIPULATION", "Solve the position as a problem: #3, s#2 or h#2.", solve_position),
 )

@@ -12,9 +12,9 @@ from tabiya.config.models.time_control import TimeMode
 from tabiya.config.models.ui import BoardView, ColourScheme, MoveNotation, Verbosity
 from tabiya.support.errors import InputError
 from tabiya.terminal import conditions, views
-from tabiya.terminal.commands.table import Command
+from tabiya.terminal.commands.table import PlayCommand
 from tabiya.terminal.controller import Controller
-from tabiya.terminal.notes import Kind
+from tabiya.terminal.notes import NoteKind
 from tabiya.terminal.typed import complete, parse_count, parse_duration
 
 _UI = "ioOptions.uiOptions"
@@ -84,7 +84,7 @@ def help_rows() -> str:
 def set_option(controller: Controller, text: str) -> None:
     if not text:
         listed = (f"{name}: {_value(controller, each.key)}" for name, each in SETTINGS.items() if each.key)
-        controller.tell(Kind.DOCUMENT, "\n".join(listed))
+        controller.tell(NoteKind.DOCUMENT, "\n".join(listed))
         return
     word, value = [*text.replace("=", " ", "=" in text.split()[0]).split(maxsplit=1), "", ""][:2]
     if word.startswith(_ENGINE_KEYS):
@@ -105,10 +105,10 @@ def set_option(controller: Controller, text: str) -> None:
     except InputError as error:
         raise InputError(str(error).replace("overrides: ", "")) from None
     if name in _LIMITS:
-        controller.tell(Kind.NEWS, f"Limits: {conditions.describe_limits(controller.config)}.")
+        controller.tell(NoteKind.NEWS, f"Limits: {conditions.describe_limits(controller.config)}.")
     else:
         controller.tell(
-            Kind.NEWS, f"{name} is now {value if name == setting.key else _value(controller, setting.key)}."
+            NoteKind.NEWS, f"{name} is now {value if name == setting.key else _value(controller, setting.key)}."
         )
 
 
@@ -157,7 +157,7 @@ def _set_clocks(controller: Controller, text: str) -> None:
         extra = clock.remaining - wanted if clock.time_control.forfeits else wanted - clock.elapsed
         controller.record.handicaps[side] = controller.record.handicaps.get(side, 0.0) + extra
     controller.keep()
-    controller.tell(Kind.NEWS, views.clocks_text(controller).replace("\n", ". "))
+    controller.tell(NoteKind.NEWS, views.clocks_text(controller).replace("\n", ". "))
 
 
-SET = Command("set", "[NAME VALUE]", "Change a setting, or list them.", set_option)
+SET = PlayCommand("set", "[NAME VALUE]", "Change a setting, or list them.", set_option)

@@ -2,9 +2,9 @@
 
 from tabiya.formats.numbering import numbered_move
 from tabiya.support.errors import InputError
-from tabiya.terminal.commands.table import Command
+from tabiya.terminal.commands.table import PlayCommand
 from tabiya.terminal.controller import Controller
-from tabiya.terminal.notes import Kind
+from tabiya.terminal.notes import NoteKind
 from tabiya.terminal.tasks import Pause
 from tabiya.terminal.typed import parse_count, parse_duration
 
@@ -51,7 +51,7 @@ def roll_back(controller: Controller, plies: str) -> None:
 def replay(controller: Controller, seconds: str) -> None:
     def step() -> None:
         move = controller.game.move_from_uci(controller.record.moves[controller.cursor].move)
-        controller.tell(Kind.REPLY, numbered_move(controller.board.ply(), controller.written(move)))
+        controller.tell(NoteKind.REPLY, numbered_move(controller.board.ply(), controller.written(move)))
         controller.go_to(controller.cursor + 1)
         if not controller.is_at_end:
             controller.task = Pause(_REPLAYING, pause, step)
@@ -64,11 +64,11 @@ def replay(controller: Controller, seconds: str) -> None:
 
 
 COMMANDS = (
-    Command("back", "[PLIES]", "Look back. A move made there branches off.", back),
-    Command("forward", "[PLIES]", "Look at a later position.", forward),
-    Command("first", "", "Look at the first position.", first),
-    Command("last", "", "Return to the last position.", last),
-    Command("continue", "", "Play on from the position shown.", play_on),
-    Command("rollBack", "[PLIES]", "Take back your last move, and play on.", roll_back),
-    Command("replay", "[SECONDS]", "Show the game move by move from its start.", replay),
+    PlayCommand("back", "[PLIES]", "Look back. A move made there branches off.", back),
+    PlayCommand("forward", "[PLIES]", "Look at a later position.", forward),
+    PlayCommand("first", "", "Look at the first position.", first),
+    PlayCommand("last", "", "Return to the last position.", last),
+    PlayCommand("continue", "", "Play on from the position shown.", play_on),
+    PlayCommand("rollBack", "[PLIES]", "Take back your last move, and play on.", roll_back),
+    PlayCommand("replay", "[SECONDS]", "Show the game move by move from its start.", replay),
 )

@@ -8,7 +8,7 @@ from tabiya.terminal.controller import Controller
 
 
 @dataclass(frozen=True)
-class Command:
+class PlayCommand:
     name: str
     arguments: str
     """As the help shows them; in brackets if they may be left out. The action gets them as one string."""

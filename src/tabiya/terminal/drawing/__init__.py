@@ -4,9 +4,9 @@ from tabiya.terminal.drawing.canvas import Picture
 from tabiya.terminal.drawing.chequered import paint_chequered
 from tabiya.terminal.drawing.geometry import fit_geometry
 from tabiya.terminal.drawing.lined import paint_lined
-from tabiya.terminal.drawing.scene import Look, Mark, Scene
+from tabiya.terminal.drawing.scene import Highlight, Look, Scene
 
-__all__ = ["Look", "Mark", "Picture", "Scene", "draw_board"]
+__all__ = ["Highlight", "Look", "Picture", "Scene", "draw_board"]
 
 
 def draw_board(scene: Scene, look: Look, room: tuple[int, int] | None = None) -> Picture:

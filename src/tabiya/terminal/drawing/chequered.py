@@ -3,7 +3,7 @@
 from tabiya.terminal.drawing.canvas import Canvas
 from tabiya.terminal.drawing.geometry import Geometry
 from tabiya.terminal.drawing.palette import FRAME, TABLE, Palette, blend, tinted
-from tabiya.terminal.drawing.scene import Look, Mark, Scene
+from tabiya.terminal.drawing.scene import Highlight, Look, Scene
 from tabiya.terminal.drawing.sprites import sprite
 
 
@@ -52,7 +52,7 @@ def _paint_squares(canvas: Canvas, geometry: Geometry, scene: Scene, palette: Pa
     for x, y, square in geometry.pixels():
         canvas.paint(x, y, colours[square])
     for square, mark in scene.marks.items():
-        if mark is Mark.TARGET and square not in scene.pieces and not geometry.perspective:
+        if mark is Highlight.TARGET and square not in scene.pieces and not geometry.perspective:
             canvas.write(*geometry.cell(square), "•", blend(mark.tint, (0, 0, 0), 0.6))
 
 
@@ -86,7 +86,7 @@ def _write_plain(canvas: Canvas, geometry: Geometry, scene: Scene) -> None:
             write_signed(canvas, geometry, square, scene.pieces.get(square, "."), scene.marks.get(square))
 
 
-def write_signed(canvas: Canvas, geometry: Geometry, square: int, character: str, mark: Mark | None) -> None:
+def write_signed(canvas: Canvas, geometry: Geometry, square: int, character: str, mark: Highlight | None) -> None:
     """A piece as one character, between the two signs that mark its square."""
     column, line = geometry.cell(square)
     if geometry.columns < 3:

@@ -11,7 +11,7 @@ from tabiya.terminal.drawing.canvas import Canvas, Pixel
 from tabiya.terminal.drawing.chequered import paint_table, write_signed
 from tabiya.terminal.drawing.geometry import Geometry
 from tabiya.terminal.drawing.palette import DISC, FRAME, Palette, blend, tinted, visible_on
-from tabiya.terminal.drawing.scene import Look, Mark, Scene
+from tabiya.terminal.drawing.scene import Highlight, Look, Scene
 
 _UP, _DOWN, _LEFT, _RIGHT = 1, 2, 4, 8
 _JUNCTIONS = " │││─┘┐┤─└┌├─┴┬┼"
@@ -112,7 +112,7 @@ def _name_river(canvas: Canvas, geometry: Geometry, look: Look, ink: Pixel) -> N
 
 
 def _paint_disc(
-    canvas: Canvas, geometry: Geometry, square: int, glyph: str, palette: Palette, letter: str, mark: Mark | None
+    canvas: Canvas, geometry: Geometry, square: int, glyph: str, palette: Palette, letter: str, mark: Highlight | None
 ) -> None:
     column, line = geometry.cell(square)
     ink = palette.piece(letter)

@@ -7,7 +7,7 @@ from rich.color import Color
 from rich.style import Style
 
 from tabiya.config.models.ui import ColourScheme
-from tabiya.terminal.drawing.scene import Mark, Rgb
+from tabiya.terminal.drawing.scene import Highlight, Rgb
 
 NAMED: dict[str, Rgb] = {
     "Black": (0, 0, 0),
@@ -80,5 +80,5 @@ def blend(base: Rgb, other: Rgb, share: float) -> Rgb:
     return red, green, blue
 
 
-def tinted(base: Rgb, mark: Mark | None) -> Rgb:
-    return base if mark is None else blend(base, mark.tint, 0.4 if mark is Mark.LAST_MOVE else 0.65)
+def tinted(base: Rgb, mark: Highlight | None) -> Rgb:
+    return base if mark is None else blend(base, mark.tint, 0.4 if mark is Highlight.LAST_MOVE else 0.65)

@@ -10,7 +10,7 @@ from tabiya.games import Game
 Rgb = tuple[int, int, int]
 
 
-class Mark(Enum):
+class Highlight(Enum):
     """Why a square stands out: its tint, and the signs on either side of it where there is no colour."""
 
     LAST_MOVE = ((214, 214, 40), "<>")
@@ -31,7 +31,7 @@ class Mark(Enum):
 class Scene:
     game: Game
     pieces: Mapping[int, str]
-    marks: Mapping[int, Mark] = field(default_factory=dict)
+    marks: Mapping[int, Highlight] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

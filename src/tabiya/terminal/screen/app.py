@@ -14,7 +14,7 @@ from tabiya.config.models.ui import BoardView, ColourScheme
 from tabiya.terminal import commands
 from tabiya.terminal.controller import Controller
 from tabiya.terminal.drawing.palette import menu_colours
-from tabiya.terminal.notes import Kind, Note
+from tabiya.terminal.notes import Note, NoteKind
 from tabiya.terminal.screen.board import BoardPane
 from tabiya.terminal.screen.dialogs import Pager
 from tabiya.terminal.screen.panels import AsidePane, EditorPane, MessagePane, MovesPane, Pane, PlayersPane, ThinkingPane
@@ -110,7 +110,7 @@ class PlayApp(App[int]):
             lines = list(islice(configured_tree(controller.config, controller.board), _MOST_TREE_LINES + 1))
             if lines:
                 ending = ["...and more, which `tabiya tree` prints"] if len(lines) > _MOST_TREE_LINES else []
-                controller.tell(Kind.DOCUMENT, "\n".join([*lines[:_MOST_TREE_LINES], *ending]))
+                controller.tell(NoteKind.DOCUMENT, "\n".join([*lines[:_MOST_TREE_LINES], *ending]))
 
     def advance(self) -> None:
         controller = self.controller
@@ -129,10 +129,12 @@ class PlayApp(App[int]):
         self._side.set_class(is_long and self.size.height < _ROOMY_LINES and not controller.editor, "crowded")
 
     def _show_notes(self, notes: list[Note]) -> None:
-        if self.controller.config.play.bell and any(note.kind in (Kind.MOVE, Kind.ERROR) for note in notes):
+        if self.controller.config.play.bell and any(note.kind in (NoteKind.MOVE, NoteKind.ERROR) for note in notes):
             self.bell()
-        self.message.show([note for note in notes if note.kind in (Kind.MOVE, Kind.REPLY, Kind.NEWS, Kind.ERROR)])
-        if documents := [note.text for note in notes if note.kind is Kind.DOCUMENT]:
+        self.message.show(
+            [note for note in notes if note.kind in (NoteKind.MOVE, NoteKind.REPLY, NoteKind.NEWS, NoteKind.ERROR)]
+        )
+        if documents := [note.text for note in notes if note.kind is NoteKind.DOCUMENT]:
             text = "\n\n".join(documents)
             self.push_screen(Pager(f"{_KEYS}\n\n{text}" if text == commands.help_text() else text))
 

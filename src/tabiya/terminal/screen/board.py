@@ -9,7 +9,7 @@ from textual.widgets import Static
 from tabiya.games import Move
 from tabiya.terminal import views
 from tabiya.terminal.controller import Controller
-from tabiya.terminal.drawing import Look, Mark, Picture, Scene, draw_board
+from tabiya.terminal.drawing import Highlight, Look, Picture, Scene, draw_board
 from tabiya.terminal.editor import EMPTY
 from tabiya.terminal.screen.dialogs import PromotionDialog
 
@@ -51,14 +51,14 @@ class BoardPane(Static):
     def _moves_of_selected(self) -> list[Move]:
         return [move for move in self._controller.board.legal_moves if move.from_square == self.selected]
 
-    def _marks(self) -> dict[int, Mark]:
+    def _marks(self) -> dict[int, Highlight]:
         marks = {}
         if self.selected is not None:
             if self._controller.config.play.show_legal_moves:
-                marks = {move.to_square: Mark.TARGET for move in self._moves_of_selected()}
-            marks[self.selected] = Mark.SELECTED
+                marks = {move.to_square: Highlight.TARGET for move in self._moves_of_selected()}
+            marks[self.selected] = Highlight.SELECTED
         if self.cursor is not None and self.cursor != self.selected:
-            marks[self.cursor] = Mark.CURSOR
+            marks[self.cursor] = Highlight.CURSOR
         return marks
 
     def move_cursor(self, right: int, down: int) -> None:

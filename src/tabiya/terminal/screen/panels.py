@@ -12,7 +12,7 @@ from tabiya.support.text import printable
 from tabiya.terminal import conditions, views
 from tabiya.terminal.controller import Controller
 from tabiya.terminal.editor import EMPTY
-from tabiya.terminal.notes import Kind, Note
+from tabiya.terminal.notes import Note, NoteKind
 from tabiya.terminal.screen.board import BoardPane
 
 _MOVE_COLUMNS = 10
@@ -137,7 +137,7 @@ class AsidePane(Pane):
     def write(self) -> Text:
         assert self.controller.aside is not None
         self.scroll_home(animate=False)
-        self.set_class(self.controller.aside.kind is Kind.TABLE, "table")
+        self.set_class(self.controller.aside.kind is NoteKind.TABLE, "table")
         lines = self.controller.aside.text.splitlines()
         return Text("\n").join(Text(line, "" if "  " in line else "bold") for line in lines)
 
@@ -216,8 +216,8 @@ class MessagePane(Static):
 
     def show(self, notes: list[Note]) -> None:
         if notes:
-            is_new_move = any(note.kind is Kind.MOVE for note in notes)
-            earlier = [note for note in self.notes if not (is_new_move and note.kind is Kind.MOVE)]
+            is_new_move = any(note.kind is NoteKind.MOVE for note in notes)
+            earlier = [note for note in self.notes if not (is_new_move and note.kind is NoteKind.MOVE)]
             self.notes = [*earlier, *notes][-_MESSAGES_KEPT:]
-            styled = (Text(note.text, "bold #ff8a70" if note.kind is Kind.ERROR else "") for note in self.notes)
+            styled = (Text(note.text, "bold #ff8a70" if note.kind is NoteKind.ERROR else "") for note in self.notes)
             self.update(Text("\n").join(styled))

@@ -15,7 +15,7 @@ from tabiya.tuning.matches import Matches
 from tabiya.tuning.neural.devices import TrainingDevice
 from tabiya.tuning.neural.samples import SampleSet
 from tabiya.tuning.neural.settings import TrainingSettings
-from tabiya.tuning.neural.training import Place, Training, loss_without_network, train_briefly
+from tabiya.tuning.neural.training import Training, TrainingProgress, loss_without_network, train_briefly
 
 _MOST_HELD_OUT = 1_000_000
 """The latest of the held-out samples measure the loss."""
@@ -73,7 +73,7 @@ class RoundOfLearning:
         )
         rate = settings.learning_rate * (_RATE_IN_AN_UPDATE if latest else 1)
         train_briefly(learner, self._samples.training, first, count, rate, self._seed(update))
-        self._save(learner, update, Place())
+        self._save(learner, update, TrainingProgress())
 
     def finish(self, update: int) -> NetworkRound:
         samples, first = self._samples, self._first_sample(self._options.recent)
@@ -83,7 +83,7 @@ class RoundOfLearning:
             )
         settings, saved = self._settings(len(samples.training) - first), self._saved
         learner, held_out = self._learner(settings), samples.held_out.latest(_MOST_HELD_OUT)
-        place = Place(saved.losses, saved.chunks, saved.squares) if saved else Place()
+        place = TrainingProgress(saved.losses, saved.chunks, saved.squares) if saved else TrainingProgress()
         training = Training(
             learner, samples.training, first, settings.epochs, settings.learning_rate, self._seed(update)
         )
@@ -128,7 +128,7 @@ class RoundOfLearning:
             arrays = np.frombuffer(saved.arrays, "<f4").reshape(3, len(Weights(architecture).parameters))
         return architecture, LearnerState(arrays, saved.steps)
 
-    def _save(self, learner: Learner, update: int, place: Place) -> None:
+    def _save(self, learner: Learner, update: int, place: TrainingProgress) -> None:
         arrays, steps = learner.state()
         learnt = learner.architecture.to_json(), steps, arrays.astype("<f4").tobytes()
         self._saved = Checkpoint(self._number, update, *learnt, *place)

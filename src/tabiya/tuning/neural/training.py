@@ -17,7 +17,7 @@ _WARM_UP_STEPS = 50
 _SAVE_SECONDS = 3.0
 
 
-class Place(NamedTuple):
+class TrainingProgress(NamedTuple):
     """How far a training has come."""
 
     losses: Sequence[EpochLoss] = ()
@@ -59,7 +59,9 @@ class Training:
         self._learner, self._store, self._first = learner, store, first
         self._epochs, self._rate, self._seed = epochs, rate, seed
 
-    def run(self, held_out: Samples, place: Place, save: Callable[[Place], None], watcher: Watcher) -> list[EpochLoss]:
+    def run(
+        self, held_out: Samples, place: TrainingProgress, save: Callable[[TrainingProgress], None], watcher: Watcher
+    ) -> list[EpochLoss]:
         """Go on from ``place``. ``save`` is called every few seconds, and after each epoch."""
         learner, size, positions = self._learner, self._learner.optimiser.batch_size, len(self._store) - self._first
         (_, chunks, squares), losses, total = place, list(place.losses), self._epochs * positions
@@ -72,9 +74,9 @@ class Training:
                 squares += learner.train(samples, _warmed(rates, done // size, warm_up))
                 chunks += 1
                 if monotonic() - saved_at >= _SAVE_SECONDS:
-                    save(Place(losses, chunks, squares))
+                    save(TrainingProgress(losses, chunks, squares))
                     saved_at = monotonic()
             losses.append(EpochLoss(squares / positions, learner.loss(held_out) / len(held_out)))
             chunks, squares, note = 0, 0.0, f"validation loss {losses[-1].validation:.6f}"
-            save(Place(losses))
+            save(TrainingProgress(losses))
         return losses

@@ -9,7 +9,7 @@ from tabiya.config.loading.parameters import canonical_path
 from tabiya.config.models.engine import OPTIONS
 from tabiya.config.models.root import Config
 from tabiya.config.models.tuning import OptionRange, SpsaSchedule, TuningMethod, TuningOptions
-from tabiya.players.outside.options import Option, Unfit, find_option
+from tabiya.players.outside.options import DeclaredOption, UnsupportedSetting, find_option
 from tabiya.players.outside.searcher import OutsideSearcher
 from tabiya.support.errors import InputError
 from tabiya.tuning.spsa.openbench import read_list
@@ -36,11 +36,11 @@ def with_options_spelt_out(config: Config) -> Config:
         declared = program.declared
     try:
         return with_overrides(config, _spelt_out(config, dict(config.engine.options), declared))
-    except Unfit as error:
+    except UnsupportedSetting as error:
         raise InputError(f"tuning: the program {config.program_name} cannot be tuned so: {error}") from None
 
 
-def _spelt_out(config: Config, given: dict[str, Any], declared: list[Option]) -> dict[str, Any]:
+def _spelt_out(config: Config, given: dict[str, Any], declared: list[DeclaredOption]) -> dict[str, Any]:
     spsa = config.tuning.spsa
 
     def spelt(by_name: dict[str, Any]) -> dict[str, Any]:
@@ -103,23 +103,27 @@ def _named(config: Config, given: dict[str, Any], has_ranges: bool) -> list[str]
     return names
 
 
-def _completed(option: Option, value: Any, given: OptionRange) -> tuple[float, OptionRange]:
+def _completed(option: DeclaredOption, value: Any, given: OptionRange) -> tuple[float, OptionRange]:
     """Its start and its whole range, once it is certain that the program takes every value in that."""
     name, start = option.name, math.nan
     with suppress(ValueError):
         start = float(value)
     if option.kind not in ("spin", "string") or not math.isfinite(start):
-        raise Unfit(f"its option {name} is a {option.kind} whose value is {value!r}, and only numbers can be tuned")
+        raise UnsupportedSetting(
+            f"its option {name} is a {option.kind} whose value is {value!r}, and only numbers can be tuned"
+        )
     low = option.minimum if given.minimum is None else given.minimum
     high = option.maximum if given.maximum is None else given.maximum
     if not math.isfinite(high - low):
-        raise Unfit(f"it declares no range for {name}; give tuning.spsa.ranges.{name} a minimum and a maximum")
+        raise UnsupportedSetting(
+            f"it declares no range for {name}; give tuning.spsa.ranges.{name} a minimum and a maximum"
+        )
     if option.kind == "spin" and given.integer is False:
-        raise Unfit(f"its option {name} takes only whole numbers")
+        raise UnsupportedSetting(f"its option {name} takes only whole numbers")
     if is_integer := option.kind == "spin" or bool(given.integer):
         start, low, high = round(start), math.ceil(low), math.floor(high)
     if not (low <= start <= high and low < high):
-        raise Unfit(f"{name} starts at {start:g}, and needs a range around that, not {low:g} to {high:g}")
+        raise UnsupportedSetting(f"{name} starts at {start:g}, and needs a range around that, not {low:g} to {high:g}")
     for end in (low, high):
         option.spell(end)
     return start, OptionRange(minimum=low, maximum=high, integer=is_integer, rate=given.rate)

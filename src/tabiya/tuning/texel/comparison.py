@@ -26,7 +26,7 @@ from tabiya.tuning.texel.plausible import inverse, plausible_covariance
 from tabiya.tuning.texel.positions import Floats, Mask, Positions, PositionsBuilder, Sparse
 from tabiya.tuning.texel.reader import PlayedGame
 from tabiya.tuning.texel.solver import fit_scale
-from tabiya.tuning.texel.space import Space
+from tabiya.tuning.texel.space import ParameterSpace
 from tabiya.tuning.texel.teacher import Teacher
 from tabiya.tuning.texel.worth import Worths
 
@@ -88,7 +88,7 @@ class _Errors(NamedTuple):
 
 
 class Comparison:
-    def __init__(self, space: Space, leaves: Positions) -> None:
+    def __init__(self, space: ParameterSpace, leaves: Positions) -> None:
         self._space, self._leaves, self._choice = space, leaves, leaves.game
         self._determined = space.determined(leaves)
         self._free = self._determined.free

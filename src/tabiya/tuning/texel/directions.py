@@ -14,7 +14,7 @@ from tabiya.support.progress import Progress
 from tabiya.tuning.matches import Contest, Matches
 from tabiya.tuning.texel.plausible import emphases, plausible_covariance
 from tabiya.tuning.texel.positions import Floats, Positions
-from tabiya.tuning.texel.space import Space
+from tabiya.tuning.texel.space import ParameterSpace
 
 _MOST_DIRECTIONS, _MOST_DIRECTIONS_IF_TAUGHT, _GAMES_FOR_A_DIRECTION = 24, 12, 120
 _UPDATES, _MOST_PAIRS_IN_A_CONTEST = 6, 8
@@ -35,7 +35,7 @@ _LEVEL, _DECIDED, _DENSE_ROWS = 100.0, 250.0, 2000
 
 
 def find_directions(
-    space: Space, positions: Positions, change: Floats, hunches: Sequence[Floats], is_taught: bool
+    space: ParameterSpace, positions: Positions, change: Floats, hunches: Sequence[Floats], is_taught: bool
 ) -> tuple[Floats, Floats]:
     """The directions in which a plausible error would change the most moves, and that error's variance in each.
 
@@ -61,7 +61,7 @@ def find_directions(
     return directions * signs[:, None], variances[order]
 
 
-def _move_metric(space: Space, positions: Positions, change: Floats) -> Floats:
+def _move_metric(space: ParameterSpace, positions: Positions, change: Floats) -> Floats:
     """The second moments of what a move does to the unknowns' effects, over level moves in undecided games."""
     scores = positions.scores(*space.centipawns(change))
     weights = (np.diff(positions.game) == 0) * np.exp(-((np.diff(scores) / _LEVEL) ** 2))
@@ -79,7 +79,13 @@ def _move_metric(space: Space, positions: Positions, change: Floats) -> Floats:
 
 
 def search_by_play(
-    space: Space, change: Floats, directions: Floats, variances: Floats, games: int, name: str, matches: Matches
+    space: ParameterSpace,
+    change: Floats,
+    directions: Floats,
+    variances: Floats,
+    games: int,
+    name: str,
+    matches: Matches,
 ) -> tuple[Floats, int]:
     """The change that it arrives at, and the games that it played. It is a Kalman filter on the best point."""
     count = min(len(directions), max(2, games // _GAMES_FOR_A_DIRECTION))

@@ -19,8 +19,8 @@ from tabiya.tuning.selection import EVALUATION
 from tabiya.tuning.texel.plausible import inverse
 from tabiya.tuning.texel.positions import Floats, Mask, Positions
 from tabiya.tuning.texel.reader import Reader
-from tabiya.tuning.texel.solver import USUAL_STRENGTH, Problem, Solver, fit_scale
-from tabiya.tuning.texel.space import Determined, Space
+from tabiya.tuning.texel.solver import USUAL_STRENGTH, FittingProblem, LbfgsSolver, fit_scale
+from tabiya.tuning.texel.space import Determined, ParameterSpace
 from tabiya.tuning.texel.unknowns import phase_tie, prior
 from tabiya.tuning.texel.worth import Worths
 
@@ -37,7 +37,7 @@ class Fit(NamedTuple):
 
 class Texel:
     def __init__(self, start: Config, is_in_loop: bool = False) -> None:
-        self.space, self._start, self._options = Space(start), start, start.tuning.texel
+        self.space, self._start, self._options = ParameterSpace(start), start, start.tuning.texel
         self._is_in_loop = is_in_loop
         weight, horizon = _LOOP_TARGETS if is_in_loop else _PLAIN_TARGETS
         self._score_weight = weight if self._options.score_weight is None else self._options.score_weight
@@ -87,7 +87,7 @@ class Texel:
         free, held_out = determined.free, self._held_out(positions, seed)
         problem = self._problem(positions, targets, scale, determined, centre)
 
-        solver = Solver(problem, held_out, lambda: watcher(Progress("Fitting", next(steps))))
+        solver = LbfgsSolver(problem, held_out, lambda: watcher(Progress("Fitting", next(steps))))
         strength, trial = self._try_out(solver, int(free.sum()), len(np.unique(positions.game[held_out])))
         change = centre.copy()
         # The held-out games have chosen the strength, so the last fit can use them too.
@@ -122,13 +122,13 @@ class Texel:
 
     def _problem(
         self, positions: Positions, targets: Floats, scale: float, determined: Determined, centre: Floats
-    ) -> Problem:
+    ) -> FittingProblem:
         space, free = self.space, determined.free
         unknowns = list(compress(space.unknowns, free))
         pull = prior(unknowns, determined.sizes, space.tables, self._options.smoothness)
         if self._is_in_loop:
             pull += phase_tie(unknowns, determined.sizes, centre[free])
-        return Problem(
+        return FittingProblem(
             positions,
             targets,
             positions.scores(*space.centipawns(centre)),
@@ -147,7 +147,7 @@ class Texel:
         held[lots.argmin()], held[lots.argmax()] = True, False
         return held[positions.game]
 
-    def _try_out(self, solver: Solver, unknowns: int, held_out_games: int) -> tuple[float, Floats]:
+    def _try_out(self, solver: LbfgsSolver, unknowns: int, held_out_games: int) -> tuple[float, Floats]:
         """The strength of the pull, and the fit that it gives without the held-out games."""
         if self._options.regularisation is None and held_out_games >= _HELD_OUT_GAMES_TO_CHOOSE:
             return solver.choose_strength()

@@ -3,15 +3,15 @@
 from statistics import fmean
 
 from tabiya.config.models.root import Config
-from tabiya.sessions.tuning import Table
+from tabiya.sessions.tuning import HeatMap
 from tabiya.tuning.texel.model import centipawns_per_cell
-from tabiya.tuning.texel.tables import Tables
+from tabiya.tuning.texel.tables import SquareTables
 
 
-def changed_tables(start: Config, tuned: Config) -> list[Table]:
+def changed_tables(start: Config, tuned: Config) -> list[HeatMap]:
     before, after = _in_centipawns(start), _in_centipawns(tuned)
     return [
-        Table(path.split(".")[-1], path.split(".")[-2], rows, after[path])
+        HeatMap(path.split(".")[-1], path.split(".")[-2], rows, after[path])
         for path, rows in before.items()
         # Rescaling alone moves a cell only by its rounding.
         if any(
@@ -22,7 +22,7 @@ def changed_tables(start: Config, tuned: Config) -> list[Table]:
 
 def _in_centipawns(config: Config) -> dict[str, list[list[float]]]:
     """Around each table's mean, since a constant belongs to the piece's rank value."""
-    tables, centred = Tables(config), {}
+    tables, centred = SquareTables(config), {}
     for path in tables.boards:
         rows, gain = tables.whole_rows(path), centipawns_per_cell(config)
         mean = fmean(cell for row in rows for cell in row)

@@ -8,7 +8,7 @@ from scipy import linalg
 from tabiya.tuning.selection import is_under
 from tabiya.tuning.texel.model import MATERIAL_WEIGHT
 from tabiya.tuning.texel.positions import Floats, Mask
-from tabiya.tuning.texel.space import Determined, Space
+from tabiya.tuning.texel.space import Determined, ParameterSpace
 from tabiya.tuning.texel.tables import PHASES, PIECE_SQUARE_TABLES, RANK_VALUES, in_end_game, split_cell
 
 # Standard deviations, in centipawns or as shares of the starting value.
@@ -26,7 +26,7 @@ _ENDING_PIECES, _ENDING_FREEDOM = ("pawn", "king"), 2.0
 _PHASE_CORRELATION = 0.5
 
 
-def plausible_covariance(space: Space, determined: Determined) -> Floats:
+def plausible_covariance(space: ParameterSpace, determined: Determined) -> Floats:
     """Over the free unknowns. A value moves with its other phase, and a cell with its neighbours and its table."""
     unknowns = [space.unknowns[index] for index in np.flatnonzero(determined.free)]
     families: dict[str, list[int]] = defaultdict(list)
@@ -55,7 +55,7 @@ def plausible_covariance(space: Space, determined: Determined) -> Floats:
     return covariance
 
 
-def emphases(space: Space, free: Mask, change: Floats) -> list[Floats]:
+def emphases(space: ParameterSpace, free: Mask, change: Floats) -> list[Floats]:
     """Over the free unknowns, for each kind of knowledge in each phase: the step that would make it count double."""
     unknowns = [space.unknowns[index] for index in np.flatnonzero(free)]
     values = np.array([unknown.keys[0].value for unknown in unknowns]) + change[free]
@@ -80,7 +80,7 @@ def inverse(matrix: Floats) -> Floats:
     return inverted
 
 
-def _board(space: Space, paths: list[str], values: Floats, is_end: Floats, phases: Floats) -> Floats:
+def _board(space: ParameterSpace, paths: list[str], values: Floats, is_end: Floats, phases: Floats) -> Floats:
     """One piece's tables."""
     gain, files = space.model.gain(paths[0]), space.tables.files
     ranks, columns = np.array([space.tables.place(path) for path in paths]).T

@@ -9,12 +9,12 @@ from tabiya.config.models.root import Config
 from tabiya.engine.tracing import terms_of
 from tabiya.tuning.selection import EVALUATION, is_under, significant
 from tabiya.tuning.texel.model import MATERIAL_WEIGHT, PIECE_SQUARE_WEIGHT, EvaluationModel
-from tabiya.tuning.texel.tables import PHASES, PIECE_SQUARE_TABLES, RANK_VALUES, Tables, split_cell
+from tabiya.tuning.texel.tables import PHASES, PIECE_SQUARE_TABLES, RANK_VALUES, SquareTables, split_cell
 
 _PAWN_CENTIPAWNS = f"{EVALUATION}.pawnCentipawns"
 
 
-def limits(key: Parameter, model: EvaluationModel, tables: Tables) -> tuple[float, float]:
+def limits(key: Parameter, model: EvaluationModel, tables: SquareTables) -> tuple[float, float]:
     """The least and most that a fit may give a key. They are wider than its range, which `rescale` restores."""
     if is_under(key.path, RANK_VALUES):
         *_, piece, phase = key.path.split(".")
@@ -35,7 +35,7 @@ def rescale(start: Config, model: EvaluationModel, fitted: Mapping[str, float]) 
     """Apply fitted values that may be out of range. Also returns the keys that no rescaling could fit, now clipped."""
     declared = {each.path: each for each in parameters(start, EVALUATION)}
     values = {path: each.value for path, each in declared.items()} | dict(fitted)
-    _shift_tables(values, Tables(start), model)
+    _shift_tables(values, SquareTables(start), model)
     for weight, prefix in ((PIECE_SQUARE_WEIGHT, PIECE_SQUARE_TABLES), (MATERIAL_WEIGHT, RANK_VALUES)):
         entries = [path for path in values if is_under(path, prefix)]
         _trade(values, entries, weight, 1 / max([1.0, *(values[path] for path in entries)]))
@@ -63,7 +63,7 @@ def rescale(start: Config, model: EvaluationModel, fitted: Mapping[str, float]) 
     return config, cut_off
 
 
-def _shift_tables(values: dict[str, float], tables: Tables, model: EvaluationModel) -> None:
+def _shift_tables(values: dict[str, float], tables: SquareTables, model: EvaluationModel) -> None:
     """Move a constant between a piece's table and its rank value, where either is too low."""
     material = values[MATERIAL_WEIGHT]
     for table in tables.boards if values[PIECE_SQUARE_WEIGHT] else ():

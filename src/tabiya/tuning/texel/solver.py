@@ -37,7 +37,7 @@ def fit_scale(scores: Floats, targets: Floats, games: int) -> float:
 
 
 @dataclass(frozen=True)
-class Problem:
+class FittingProblem:
     """The unknowns are changes from ``start_scores``' values. The penalty is ``strength * change @ prior @ change``."""
 
     positions: Positions
@@ -67,10 +67,10 @@ class _Point(NamedTuple):
     losses: LossPoint
 
 
-class Solver:
+class LbfgsSolver:
     """L-BFGS, in coordinates whitened by the curvature of a sample of the positions, so that few passes are needed."""
 
-    def __init__(self, problem: Problem, held_out: Mask, on_step: Callable[[], None]) -> None:
+    def __init__(self, problem: FittingProblem, held_out: Mask, on_step: Callable[[], None]) -> None:
         self.curve: list[LossPoint] = []
         self._problem = problem
         self._held_out = held_out

@@ -14,7 +14,7 @@ from tabiya.tuning.selection import select, significant
 from tabiya.tuning.texel.model import EvaluationModel, is_linear
 from tabiya.tuning.texel.positions import Floats, Mask, Positions, Sparse
 from tabiya.tuning.texel.rescale import limits, rescale
-from tabiya.tuning.texel.tables import Tables
+from tabiya.tuning.texel.tables import SquareTables
 from tabiya.tuning.texel.unknowns import effects, find_unknowns, gather_evidence, typical_effects
 
 AT_A_LIMIT = "held at the limit of its range"
@@ -31,13 +31,13 @@ class Determined(NamedTuple):
     """The other key paths that were chosen, and why each is left alone."""
 
 
-class Space:
+class ParameterSpace:
     def __init__(self, start: Config) -> None:
         self.start, options = start, start.tuning.texel
         chosen = select(
             start, lambda each, _: is_linear(each.path), "is not a term of the evaluation; `method: spsa` can tune it"
         )
-        self.model, self.tables = EvaluationModel(start, [each.path for each in chosen]), Tables(start)
+        self.model, self.tables = EvaluationModel(start, [each.path for each in chosen]), SquareTables(start)
         self.unknowns, self._unused = find_unknowns(chosen, self.model, self.tables if options.symmetric else None)
         if not self.unknowns:
             raise InputError(

@@ -25,7 +25,7 @@ def in_end_game(path: str) -> str:
     return ".".join(PHASES[1] if part == PHASES[0] else part for part in path.split("."))
 
 
-class Tables:
+class SquareTables:
     def __init__(self, config: Config) -> None:
         self._game = game_for(config)
         self.files = self._game.files
@@ -96,7 +96,7 @@ def with_tables_to_tune(config: Config) -> Config:
 
 def with_full_tables(config: Config) -> Config:
     """The same evaluation, with each chosen piece-square table written out for every file and for both phases."""
-    tables, written = Tables(config), {}
+    tables, written = SquareTables(config), {}
     prefixes = [canonical_path(config, each, "tuning.parameters") for each in config.tuning.parameters]
     for piece in {table.rpartition(".")[2] for table in tables.boards}:
         for phase in PHASES:

@@ -11,7 +11,7 @@ from tabiya.config.loading.parameters import Parameter
 from tabiya.tuning.selection import is_under
 from tabiya.tuning.texel.model import EvaluationModel
 from tabiya.tuning.texel.positions import Floats, Positions, Sparse
-from tabiya.tuning.texel.tables import RANK_VALUES, Tables, in_end_game, split_cell
+from tabiya.tuning.texel.tables import RANK_VALUES, SquareTables, in_end_game, split_cell
 
 _UNIT_CENTIPAWNS = 100
 # How much further than a table's entry each kind of value is expected to move.
@@ -37,7 +37,7 @@ class Unknown:
 
 
 def find_unknowns(
-    chosen: Sequence[Parameter], model: EvaluationModel, mirrored: Tables | None
+    chosen: Sequence[Parameter], model: EvaluationModel, mirrored: SquareTables | None
 ) -> tuple[list[Unknown], dict[str, str]]:
     """The unknowns, and the chosen keys that cannot be among them, with the reason."""
     entries = {each.path for each in chosen if model.counts_entry(each.path)}
@@ -99,7 +99,7 @@ def typical_effects(unknowns: Sequence[Unknown], evidence: Evidence) -> Floats:
     return sizes
 
 
-def prior(unknowns: Sequence[Unknown], sizes: Floats, tables: Tables, smoothness: float) -> Floats:
+def prior(unknowns: Sequence[Unknown], sizes: Floats, tables: SquareTables, smoothness: float) -> Floats:
     """The matrix of the penalty on changes: each on its own, and between a value's two phases and adjoining cells."""
     column = {key.path: index for index, unknown in enumerate(unknowns) for key in unknown.keys}
     pull = np.square(sizes / np.array([unknown.freedom for unknown in unknowns], dtype=float))

@@ -7,12 +7,12 @@ from tabiya.engine.tracing import terms_of
 from tabiya.sessions.tuning import Worth
 from tabiya.statistics.elo import Z_95
 from tabiya.tuning.texel.positions import Floats, Mask, Positions
-from tabiya.tuning.texel.space import Space
+from tabiya.tuning.texel.space import ParameterSpace
 from tabiya.tuning.texel.tables import PHASES
 
 
 class Worths:
-    def __init__(self, space: Space, positions: Positions) -> None:
+    def __init__(self, space: ParameterSpace, positions: Positions) -> None:
         self._space, terms = space, terms_of(space.start)
         visits = sum(np.bincount(block.indices, minlength=terms.size) for block in positions.blocks)
         self._shares: dict[str, Floats] = {}
