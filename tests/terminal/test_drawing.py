@@ -3,7 +3,7 @@ from rich.console import Console
 
 from tabiya.config.models.ui import BoardMagnification, ColourScheme, MoveNotation
 from tabiya.games import get_game
-from tabiya.terminal.drawing import Look, Mark, Scene, draw_board
+from tabiya.terminal.drawing import Highlight, Look, Scene, draw_board
 from tabiya.terminal.drawing.palette import NAMED, Palette, menu_colours
 
 CHESS, XIANGQI = get_game("chess"), get_game("xiangqi")
@@ -24,7 +24,7 @@ def colours(picture):
 
 
 def test_without_colour_the_board_is_letters_and_marks_are_signs():
-    lines = plain(draw(coloured=False, marks={12: Mark.SELECTED, 20: Mark.TARGET}))
+    lines = plain(draw(coloured=False, marks={12: Highlight.SELECTED, 20: Highlight.TARGET}))
     assert lines[0] == " 8  r  n  b  q  k  b  n  r"
     assert lines[5:] == [
         " 3  .  .  .  . *.* .  .  .",
