@@ -8,10 +8,9 @@ from tabiya.analysis.limit_flags import LimitFlags
 from tabiya.analysis.statistics import Statistics
 from tabiya.analysis.wording import game_over_text
 from tabiya.config.models.root import Config
-from tabiya.engine.engine import Engine
 from tabiya.engine.results import SearchResult
 from tabiya.games import Board, Move, game_for
-from tabiya.players.searchers import Searcher, choose_player, close_searcher, introduce, open_searcher
+from tabiya.players.searchers import Searcher, choose_player, introduce, open_searcher
 from tabiya.support.errors import InputError, argument, check_range
 
 _MOST_LINES = 255
@@ -76,9 +75,9 @@ def analyse(
         running.finish()
     finally:
         result = running.finish()
-        statistics = Statistics(searcher) if stats and isinstance(searcher, Engine) else None
+        statistics = Statistics(searcher.own_engine) if stats and searcher.own_engine else None
         analysis = Analysis(result, board.copy(), searcher, statistics)
         if on_end:
             on_end(analysis)
-        close_searcher(searcher)
+        searcher.close()
     return analysis

@@ -93,10 +93,9 @@ def analyse(
 def _print_search(analysis: "Analysis", as_json: bool) -> None:
     from tabiya.analysis import explaining
     from tabiya.analysis.statistics import Statistics
-    from tabiya.engine.engine import Engine
 
-    engine, result = analysis.searcher, analysis.result
-    if result.move and _reaches(engine.config, "Verbose") and isinstance(engine, Engine):
+    engine, result = analysis.searcher.own_engine, analysis.result
+    if engine and result.move and _reaches(engine.config, "Verbose"):
         _tell(explaining.line_by_criteria(engine, analysis.board, result.pv))
         _tell([f"branching factor {Statistics(engine).branching_text(engine.config)}"])
     if as_json:

@@ -61,10 +61,6 @@ def introduce(searcher: Searcher) -> None:
         _LOG.info("The player is %s", searcher.identity)
 
 
-def close_searcher(searcher: Searcher) -> None:
-    searcher.close()
-
-
 def choose_player(config: Config, name: str | None) -> Config:
     """That one of ``batch.players``, or else the file's own, unless the file seems to be about other programs."""
     names = list(config.batch.players)
