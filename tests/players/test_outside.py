@@ -220,10 +220,10 @@ def test_a_level_within_a_period_gives_the_moves_that_are_left_of_it():
 
 def test_a_log_holds_no_escapes_and_replaces_no_other():
     Path("s.logs").mkdir()
-    Path("s.logs/main-pairing-1-game-1.log").write_text("earlier")
+    Path("s.logs/main-game-1.log").write_text("earlier")
     play(scripted("crash", quirks={"stderr": "\x1b]0;title\x07"}), scripted("crash"))
-    assert Path("s.logs/main-pairing-1-game-1.log").read_text() == "earlier"
-    assert "! \\x1b]0;title\\x07" in Path("s.logs/main-pairing-1-game-1-2.log").read_text()
+    assert Path("s.logs/main-game-1.log").read_text() == "earlier"
+    assert "! \\x1b]0;title\\x07" in Path("s.logs/main-game-1-2.log").read_text()
 
 
 def test_the_openings_moves_count_towards_the_period_as_an_xboard_program_counts_them():

@@ -65,7 +65,9 @@ def test_the_kernel_judges_repetitions_as_the_referee_does(core):
 def test_the_search_sees_that_the_offender_loses(fen, moves, offence):
     board = played(fen, moves)
     repeating = Move(*reversed(board.move_stack[-2]))
-    result = Engine(tabiya.load_config("xiangqi")).search(board, Limits(depth=2))
+    result = Engine(tabiya.load_config("xiangqi", {"searchOptions.trapRepeatedPositions": True})).search(
+        board, Limits(depth=2)
+    )
     assert (result.move, result.mate) == (repeating, None), offence
     assert result.centipawns > 30_000
 
