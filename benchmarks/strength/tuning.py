@@ -1,45 +1,28 @@
-"""Measures `tabiya tune`: the Elo that it gains, whether that holds under other searches, and the cost of a large fit.
+"""Measures `tabiya tune`: the Elo that it gains, and whether that holds under a deeper search.
 
 classic  tune-classic, which is the default tuning, then 2,000 games against its start at 5,000 nodes from --openings
 abyss    the same parameters of abyss, for one short round
 texel    tune-texel, then the order of its pieces, and the result against strong
 spsa     tune-spsa, and the margins that it recovers
-fit      all of strong's tables to labelled positions, reading included, at two sizes to show how it grows. Its peer is
-         python-chess merely parsing the same FENs, with which a tuner written in Python would begin.
 
 The Elo figures repeat by seed on one machine. The matches here have openings of their own, and no adjudication.
 """
 
 import argparse
 import json
-import math
 import os
-import random
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
-from itertools import islice
 from operator import add
 from pathlib import Path
 
-import chess
-
 import tabiya
 from tabiya import Config, dump_config, load_config, with_overrides
-from tabiya.engine.engine import Engine, load_kernel
-from tabiya.engine.limits import Limits
+from tabiya.engine.engine import load_kernel
 from tabiya.statistics import estimate
 
-FIT = """extends: strong
-randomSeed: 1
-tuning:
-  parameters: [evaluationOptions.rankValues, evaluationOptions.pieceSquareTables, evaluationOptions.criteriaParameters]
-  data: [positions.epd]
-  confirm: null
-"""
-PEER_SAMPLE = 20_000
 ABYSS = """extends: abyss
 maximumPlies: 240
 searchOptions: {nodes: 1000, transpositions: {megabytes: 1}}
@@ -57,27 +40,8 @@ GAINS = {
     "spsa": ("tune-spsa", "", {}),
 }
 """What is tuned, the rival, and each match's search and games."""
-OPENINGS = Path(__file__).parents[2] / "shared/data/openings/8moves_v3.pgn.zip"
+OPENINGS = Path(__file__).parents[3] / "shared/data/openings/8moves_v3.pgn.zip"
 QUICK = ["--set=tuning.loop.games=20", "--set=tuning.spsa.iterations=2", "--set=tuning.confirm.games=2"]
-
-
-def labelled_lines() -> Iterator[str]:
-    """Quiet positions of quick, slightly random games, with results drawn from what another evaluation expects."""
-    rng = random.Random(1)
-    weights = {"kingSafety": 0.6, "pieceMobility": 0.7, "pieceSquareValue": 0.13}
-    small = {"megabytes": 1}
-    engine = Engine(
-        load_config("strong", {"evaluationOptions.criteriaWeights": weights, "searchOptions.transpositions": small})
-    )
-    while True:
-        board = chess.Board()
-        while board.ply() < 140 and board.halfmove_clock < 20 and (moves := list(board.legal_moves)):
-            found = engine.search(board, Limits(depth=1))
-            if engine.core.is_quiet() and found.mate is None and board.ply() >= 6:
-                lead = found.centipawns * (1 if board.turn else -1)
-                chance = 0.5 + 0.5 * math.tanh(lead / 400)
-                yield f"{board.fen()} [{sum(rng.random() < chance for _ in range(2)) / 2}]\n"
-            board.push(rng.choice(moves) if board.ply() < 6 or rng.random() < 0.03 else found.move)
 
 
 def tune(folder: Path, *arguments: str, name: str = "tuned") -> tuple[dict, float, float, float]:
@@ -93,27 +57,6 @@ def tune(folder: Path, *arguments: str, name: str = "tuned") -> tuple[dict, floa
     (folder / f"{name}.json").write_bytes(printed)
     megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     return json.loads(printed), time.monotonic() - began, usage.ru_utime + usage.ru_stime, megabytes
-
-
-def measure_fit(folder: Path, positions: int, distinct: int) -> None:
-    lines = list(islice(labelled_lines(), min(distinct, positions)))
-    began = time.process_time()
-    for line in lines[:PEER_SAMPLE]:
-        chess.Board(line.partition(" [")[0])
-    peer = (time.process_time() - began) / len(lines[:PEER_SAMPLE])
-    print(f"{len(lines):,} distinct positions, repeated as needed")
-    (folder / "fit.yaml").write_text(FIT)
-    costs = []
-    for size in (positions // 4, positions):
-        with (folder / "positions.epd").open("w") as file:
-            file.writelines(lines[index % len(lines)] for index in range(size))
-        found, seconds, processor, megabytes = tune(folder, "fit.yaml")
-        costs.append(processor)
-        print(
-            f"{found['rounds'][0]['positions']:,} positions, {len(found['changes']):,} values: {seconds:.1f} s "
-            f"({processor:.1f} s of CPU), {megabytes:,.0f} MB; {processor / (peer * size):.2f} times the peer"
-        )
-    print(f"four times the positions cost {costs[1] / costs[0]:.2f} times the CPU")
 
 
 def play(
@@ -154,10 +97,8 @@ def measure_gain(folder: Path, part: str, arguments: argparse.Namespace) -> None
         values = load_config(folder / f"{name}.yaml").evaluation_options
         tuned = recipe.model_copy(update={"evaluation_options": values})
         for number, (label, (search, games)) in enumerate(checks.items()):
-            session, games = (
-                folder / f"{name}-check-{number}.tabiya",
-                2 if arguments.quick else arguments.games or games,
-            )
+            session = folder / f"{name}-check-{number}.tabiya"
+            games = 2 if arguments.quick else arguments.games or games
             pairs = play(session, load_config(rival), tuned, search, games, arguments)
             totals[label] = list(map(add, totals[label], pairs))
             print(f"  against {rival} {label}, {games} games: {estimate(pairs).describe()}", flush=True)
@@ -167,7 +108,7 @@ def measure_gain(folder: Path, part: str, arguments: argparse.Namespace) -> None
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("part", nargs="?", choices=[*GAINS, "fit"], help="by default, all")
+    parser.add_argument("part", nargs="?", choices=GAINS, help="by default, all")
     parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3])
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="as for tabiya tune")
     parser.add_argument("--workers", type=int, default=2)
@@ -177,22 +118,17 @@ def main() -> None:
         "--openings", type=Path, default=usual, help="a book for those matches; without one, random plies"
     )
     parser.add_argument("--keep", type=Path, help="a folder in which to leave the sessions")
-    parser.add_argument("--positions", type=int, default=1_000_000)
-    parser.add_argument("--distinct", type=int, default=100_000, help="how many of them to make by playing")
     parser.add_argument("--quick", action="store_true", help="only show that it runs")
     arguments = parser.parse_args()
     if arguments.quick:
-        arguments.seeds, arguments.positions = arguments.seeds[:1], 4000
+        arguments.seeds = arguments.seeds[:1]
     print(f"The matches begin from {arguments.openings.name if arguments.openings else 'random plies'}.")
     load_kernel("chess")
     with tempfile.TemporaryDirectory() as name:
         folder = arguments.keep or Path(name)
         folder.mkdir(parents=True, exist_ok=True)
-        for part in [arguments.part] if arguments.part else [*GAINS, "fit"]:
-            if part == "fit":
-                measure_fit(folder, arguments.positions, arguments.distinct)
-            else:
-                measure_gain(folder, part, arguments)
+        for part in [arguments.part] if arguments.part else GAINS:
+            measure_gain(folder, part, arguments)
 
 
 if __name__ == "__main__":
