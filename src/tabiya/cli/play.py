@@ -113,12 +113,13 @@ def _without_flags(config: str) -> "Config | None":
 def _preset_for(session: str | None) -> tuple[str, list[str]]:
     """The strongest preset of the game that the session holds, and the setting of its variant."""
     if session and os.path.isfile(session) and os.path.getsize(session):
+        from tabiya.config.loading.sources import STRONGEST_PRESETS
         from tabiya.games import GAME_TITLES, game_named
         from tabiya.terminal.imports import game_in_session
 
         if (title := game_in_session(Path(session))) in GAME_TITLES:
             game = game_named(title)
-            return game.strongest_preset, [f"variant={title}"] if game.is_chess960 else []
+            return STRONGEST_PRESETS[game.name], [f"variant={title}"] if game.is_chess960 else []
     return common.STRONGEST_CONFIG, []
 
 

@@ -108,6 +108,10 @@ class Engine:
                 self.core.prober.forget()
         self._has_searched = False
 
+    def claim_memory(self) -> None:
+        """Have the system supply the table's pages now. For a large table, that would cost the first moves seconds."""
+        self._table.clear()
+
     def configured_limits(self, board: Board, clock: Clock | None = None) -> Limits:
         """The configuration's limits for this move. Without a clock, it is timed as a game's first."""
         return configured_limits(self.config.search_options, board.turn, clock)

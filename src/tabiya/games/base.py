@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, ClassVar, Protocol, Self
 
 from tabiya.config.models.engine import FenDialect
@@ -79,8 +80,6 @@ class Game(ABC):
     is_chess960: ClassVar[bool] = False
     back_ranks: ClassVar[int] = 1
     """How many ways there are to set up one side."""
-    strongest_preset: ClassVar[str]
-    """What plays this game when nobody has chosen a configuration for it."""
     hand_written_preset: ClassVar[str]
     """The best without a network. Its criteria explain positions for a network or an outside program."""
     files: ClassVar[int]
@@ -222,6 +221,10 @@ class Game(ABC):
     def material(self, board: Board) -> float:
         """Both sides' men together, by `piece_values`."""
         return sum(self.piece_values[letter.lower()] for letter in self.pieces(board).values())
+
+    @cached_property
+    def starting_material(self) -> float:
+        return self.material(self.board())
 
     def footprint(self, board: Board, side: bool) -> int:
         """One bit for each square on which ``side`` has a man."""

@@ -10,13 +10,14 @@ from tabiya.config.loading.loader import load_config, with_overrides, with_setti
 from tabiya.config.loading.nodes import shorten
 from tabiya.config.loading.parameters import Parameter, canonical_path, parameters
 from tabiya.config.loading.shapes import Key, either, keys_of
+from tabiya.config.loading.sources import STRONGEST_PRESETS
 from tabiya.config.models.root import Config
 from tabiya.config.models.rules import Variant
 from tabiya.config.models.search import TOP_LEVEL, SearchOptions
 from tabiya.config.models.syzygy import SyzygyOptions, each_folder
 from tabiya.config.models.techniques import Transpositions
 from tabiya.config.models.time_control import DEFAULT_MOVE_OVERHEAD
-from tabiya.games import DEFAULT_GAME, GAME_NAMES, Game, game_for, get_game
+from tabiya.games import DEFAULT_GAME, GAME_NAMES, Game, game_for
 from tabiya.support.errors import InputError, argument
 
 CHESS960 = "UCI_Chess960"
@@ -122,7 +123,7 @@ class Options:
         if game not in GAME_NAMES:
             raise InputError(f"Tabiya plays {either(GAME_NAMES, 'and')}, not {shorten(game)}")
         if game not in self._bases:
-            self._bases[game] = load_config(get_game(game).strongest_preset)
+            self._bases[game] = load_config(STRONGEST_PRESETS[game])
         self._adopt(self._bases[game], self._keys, self._values, lambda _: None)
 
     def _standard(self) -> dict[str, Option]:

@@ -25,6 +25,7 @@ _STATUSES: list[tuple[str, ...]] = [
 ]
 _ENVIRONMENT: list[tuple[str, ...]] = [
     ("`TABIYA_CACHE`", "The folder for compiled kernels and book indexes, in place of the platform's cache folder."),
+    ("`TABIYA_WAIT_FOR_KERNEL`", "If set, a first start of `uci` or `xboard` waits for its compile before it plays."),
 ]
 
 

@@ -45,7 +45,6 @@ def _replayer(fen: str | None) -> "QuickReplayer":
 
 class Chess(Game):
     name = "chess"
-    strongest_preset = "neural"
     hand_written_preset = "strong"
     files = 8
     ranks = 8

@@ -43,7 +43,9 @@ class Process:
     def __init__(self, words: Sequence[str], directory: Path | None, own_group: bool = False) -> None:
         """Raises ``OSError``. In its ``own_group``, it gets no Ctrl-C from the terminal."""
         self.path = find_program(words[0], directory)
-        self._child = start_child([self.path, *words[1:]], own_group=own_group, cwd=directory, stderr=subprocess.PIPE)
+        # If the program is a Tabiya at its first start, its weak stand-in must not play measured games.
+        options = {"cwd": directory, "stderr": subprocess.PIPE, "env": os.environ | {"TABIYA_WAIT_FOR_KERNEL": "1"}}
+        self._child = start_child([self.path, *words[1:]], own_group=own_group, **options)
         self._reads: queue.SimpleQueue[list[str] | None] = queue.SimpleQueue()
         self._lines: deque[str] = deque()
         self._unsent: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
