@@ -86,6 +86,7 @@ class Matches:
     trust: Consent
     watcher: Watcher
     workers: int | None = None
+    _latest_batch: Config | None = None
 
     def seed_of(self, name: str) -> int:
         """Each batch has its own, so that no match is played from the openings of the games that it tests."""
@@ -119,8 +120,12 @@ class Matches:
         return match
 
     def _play(self, name: str, config: Config, games: int, rivals: Mapping[str, Candidate]) -> PairingSummary:
-        players = {each: _changed_sections(rival.config, config) for each, rival in rivals.items()}
-        config = _as_batch(config, games, players, name=name, randomSeed=self.seed_of(name))
+        if self._latest_batch and self._latest_batch.name == name:  # Validating its players again would be slow.
+            longer = self._latest_batch.batch.model_copy(update={"games": games})
+            config = self._latest_batch.model_copy(update={"batch": longer})
+        else:
+            players = {each: _changed_sections(rival.config, config) for each, rival in rivals.items()}
+            config = self._latest_batch = _as_batch(config, games, players, name=name, randomSeed=self.seed_of(name))
         if name in batch_names(self.session):
             batch = StoredBatch(self.session, name)
             batch.set_games_per_pairing(max(games, batch.games_per_pairing))
