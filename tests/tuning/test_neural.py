@@ -24,6 +24,7 @@ from tabiya.tuning.neural.stores import DiskStore
 from tests.engine.networks import PRESETS, random_network
 from tests.experiments.helpers import InlinePool
 from tests.support import read_scored
+from tests.tuning.support import stop_at
 
 QUICK = {
     "randomSeed": 1,
@@ -161,19 +162,14 @@ def test_the_shape_asked_for_is_the_shape_given_when_going_on_from_a_network(dat
     assert network.architecture == Architecture("chess", **shape)
 
 
-@pytest.mark.parametrize("stop_at", ["Generating round-2.2", "Training"])
-def test_a_round_in_parts_updates_its_player_and_survives_an_interruption(stop_at, monkeypatch):
+def test_a_round_in_parts_updates_its_player_and_survives_interruptions(monkeypatch):
     monkeypatch.setattr(training, "_SAVE_SECONDS", 0)
     options = {"positions": 900, "budget": 1800, "updates": 3, "softNodes": 5, "softNodesGrowth": 3, "epochs": 2}
     config = neural(keys={"tuning.confirm": None, "tuning.loop.gateGames": 2}, rounds=None, **options)
-    whole, stops = tabiya.tune(config, session="whole.tabiya"), iter([True])
-
-    def interrupt(progress):
-        if progress.stage == stop_at and progress.done and next(stops, False):
-            raise KeyboardInterrupt
-
-    with pytest.raises(KeyboardInterrupt):
-        tabiya.tune(config, session="broken.tabiya", watcher=interrupt)
+    whole = tabiya.tune(config, session="whole.tabiya")
+    for stage in ("Training", "Generating round-2.2"):
+        with pytest.raises(KeyboardInterrupt):
+            tabiya.tune(config, session="broken.tabiya", watcher=stop_at(stage, 1))
     resumed = tabiya.tune(config, session="broken.tabiya")
     assert [step.candidates[0].files for step in resumed.steps] == [step.candidates[0].files for step in whole.steps]
     assert "1,800 positions is spent; raise tuning.neural.budget" in whole.ending
