@@ -7,7 +7,8 @@ import time
 import numpy as np
 from scipy.optimize import brentq
 
-from tabiya.statistics import SequentialTest, estimate
+from tabiya.statistics.elo import estimate
+from tabiya.statistics.sequential import SequentialTest
 
 LEVEL_PAIRS = np.array([0.06, 0.24, 0.4, 0.24, 0.06])
 

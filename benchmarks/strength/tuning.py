@@ -21,7 +21,7 @@ from pathlib import Path
 import tabiya
 from tabiya import Config, dump_config, load_config, with_overrides
 from tabiya.engine.engine import load_kernel
-from tabiya.statistics import estimate
+from tabiya.statistics.elo import estimate
 
 ABYSS = """extends: abyss
 maximumPlies: 240

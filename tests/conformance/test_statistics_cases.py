@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from tabiya.statistics import SequentialTest, estimate
+from tabiya.statistics.elo import estimate
+from tabiya.statistics.sequential import SequentialTest
 from tests.support import public_data
 
 FIELDS = {

@@ -13,7 +13,7 @@ from tabiya.play.jobs import Job, Rules, make_player
 from tabiya.sessions.batch import StoredBatch
 from tabiya.sessions.records import Opening
 from tabiya.sessions.store import Session
-from tabiya.statistics import SequentialTest
+from tabiya.statistics.sequential import SequentialTest
 from tests.experiments.helpers import (
     TWO_PLAYERS,
     InlinePool,

@@ -7,7 +7,8 @@ from dataclasses import astuple
 import numpy as np
 import pytest
 
-from tabiya.statistics import count_pairs, distinct_pairs, estimate, pair_bin
+from tabiya.statistics.elo import estimate
+from tabiya.statistics.samples import count_pairs, distinct_pairs, pair_bin
 
 
 def test_three_points_in_four_are_191_elo():
@@ -51,7 +52,9 @@ def test_copies_of_a_pair_are_not_new_evidence():
 
 def test_statistics_need_no_scipy():
     script = (
-        "import sys; from tabiya.statistics import *; counts = [1, 2, 3, 4, 5]; estimate(counts);"
+        "import sys; from tabiya.statistics.ratings import *; from tabiya.statistics.sequential import *;"
+        "from tabiya.statistics.elo import *;"
+        "counts = [1, 2, 3, 4, 5]; estimate(counts);"
         "assert 'numpy' not in sys.modules; SequentialTest(0, 5).describe(counts); joint_ratings([('a', 'b', counts)]);"
         "assert 'scipy' not in sys.modules"
     )

@@ -3,8 +3,8 @@ import itertools
 import numpy as np
 import pytest
 
-from tabiya.statistics import estimate, joint_ratings
-from tabiya.statistics.elo import score_of
+from tabiya.statistics.elo import estimate, score_of
+from tabiya.statistics.ratings import joint_ratings
 
 
 def test_two_players_are_as_far_apart_as_their_match_says():

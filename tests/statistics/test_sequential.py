@@ -5,7 +5,9 @@ import numpy as np
 import pytest
 from scipy.optimize import brentq
 
-from tabiya.statistics import SequentialTest, count_pairs, estimate
+from tabiya.statistics.elo import estimate
+from tabiya.statistics.samples import count_pairs
+from tabiya.statistics.sequential import SequentialTest
 
 MODELS = ["normalized", "logistic"]
 

@@ -15,8 +15,9 @@ from rich.table import Table
 from rich.text import Text
 
 from tabiya.cli import common
-from tabiya.experiments.summary import Cost, PairingSummary, Summary
-from tabiya.statistics import Rating, elo_text
+from tabiya.experiments.summary import MoveCost, PairingSummary, Summary
+from tabiya.statistics.elo import elo_text
+from tabiya.statistics.ratings import Rating
 from tabiya.support.command_lines import join_command
 from tabiya.support.progress import time_left
 
@@ -102,7 +103,7 @@ def _remarks(pairings: Sequence[PairingSummary]) -> Iterator[str]:
 
 def _costs(pairings: Sequence[PairingSummary]) -> Table:
     def both(pairing: PairingSummary, name: str, scale: float, form: str) -> str:
-        costs: list[Cost | None] = [pairing.first_cost, pairing.second_cost]
+        costs: list[MoveCost | None] = [pairing.first_cost, pairing.second_cost]
         return " : ".join(format(scale * getattr(cost, name), form) if cost else "-" for cost in costs)
 
     rows = [

@@ -9,7 +9,7 @@ from tabiya.config.models.root import Config
 from tabiya.exports.games import read_games
 from tabiya.formats.faults import MOST_WARNINGS, BadRecord, FaultLog
 from tabiya.games import Board, Game, game_for
-from tabiya.play.opening_file import Entry, read_entries
+from tabiya.sessions.opening_file import Entry, read_entries
 from tabiya.sessions.records import Opening
 from tabiya.sessions.store import is_session
 from tabiya.support.errors import InputError, argument

@@ -15,10 +15,10 @@ from tabiya.engine.resources import Resources
 from tabiya.experiments.design import draw_up
 from tabiya.experiments.programs import changed_program_files
 from tabiya.play import openings
-from tabiya.play.opening_file import same_openings
 from tabiya.play.opening_migration import migrated
 from tabiya.play.syzygy import gather_tables
 from tabiya.sessions.batch import StoredBatch
+from tabiya.sessions.opening_file import same_openings
 from tabiya.sessions.records import Bundle, Player
 from tabiya.sessions.training import StoredSeries
 from tabiya.support.errors import InputError, argument, command

@@ -14,9 +14,9 @@ from tabiya.config.models.paths import named_files, shipped_file
 from tabiya.config.models.root import Config
 from tabiya.engine.resources import Resources
 from tabiya.experiments import copies
-from tabiya.play.opening_file import restore_file
 from tabiya.sessions.batch import StoredBatch, batch_names
 from tabiya.sessions.generation import generation_names
+from tabiya.sessions.opening_file import restore_file
 from tabiya.sessions.records import Bundle
 from tabiya.sessions.store import Session
 from tabiya.sessions.training import StoredSeries, all_series, open_series

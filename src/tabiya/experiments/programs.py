@@ -131,7 +131,7 @@ def _read_build(release: str, signature: str, tables: Any, games_before: int, ch
 def find_twins(players: Mapping[str, Player], identities: Mapping[str, Identity]) -> list[list[str]]:
     alike: dict[str, list[str]] = {}
     for name, identity in identities.items():
-        alike.setdefault(identity.likeness + _conditions(players[name]), []).append(name)
+        alike.setdefault(identity.settings_key + _conditions(players[name]), []).append(name)
     return [names for names in alike.values() if len(names) > 1]
 
 

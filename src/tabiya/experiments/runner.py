@@ -72,7 +72,7 @@ class Runner:
     def _play_all(self, watcher: Watcher) -> None:
         jobs, committed_at = self._jobs(), 0.0
         while True:
-            while self._pool.is_hungry and (job := self._next_job(jobs)):
+            while self._pool.has_room and (job := self._next_job(jobs)):
                 self._pool.submit(job)
             if self._pool.is_idle:
                 return

@@ -5,14 +5,16 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from tabiya.experiments.programs import Programs
-from tabiya.statistics import Estimate, Rating, SequentialTest, elo_text
+from tabiya.statistics.elo import Estimate, elo_text
 from tabiya.statistics.intervals import Interval
+from tabiya.statistics.ratings import Rating
+from tabiya.statistics.sequential import SequentialTest
 from tabiya.support.notebook import Bar, html_table
 from tabiya.support.sharing import shareable
 
 
 @dataclass(frozen=True)
-class Cost:
+class MoveCost:
     """One player's means over its searched moves. Node limits hide a slow criterion; the seconds show it."""
 
     depth: float
@@ -44,8 +46,8 @@ class PairingSummary:
     llr: float | None
     verdict: str | None
     """"H0" or "H1", once the sequential test has accepted one."""
-    first_cost: Cost | None
-    second_cost: Cost | None
+    first_cost: MoveCost | None
+    second_cost: MoveCost | None
     bins: bytes = field(repr=False)
     """Each distinct pair's place in ``pairs``, in order; ``test.replay(list(bins))`` gives the test's path."""
 

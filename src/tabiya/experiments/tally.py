@@ -7,12 +7,14 @@ from typing import Any
 
 from tabiya.experiments.generation.summary import GenerationSummary
 from tabiya.experiments.programs import Programs
-from tabiya.experiments.summary import Cost, PairingSummary, Summary
+from tabiya.experiments.summary import MoveCost, PairingSummary, Summary
 from tabiya.sessions.batch import StoredBatch
 from tabiya.sessions.records import Effort, GameKey, GameResult, Pairing, Termination
 from tabiya.sessions.store import Session
 from tabiya.sessions.training import open_series
-from tabiya.statistics import SequentialTest, estimate, joint_ratings
+from tabiya.statistics.elo import estimate
+from tabiya.statistics.ratings import joint_ratings
+from tabiya.statistics.sequential import SequentialTest
 
 _PLAYED_OUT = (Termination.NORMAL, Termination.ADJUDICATION)
 
@@ -79,8 +81,8 @@ class PairingTally:
         )
 
 
-def _cost(effort: Effort) -> Cost | None:
-    return Cost(*(total / effort.moves for total in effort[1:])) if effort.moves else None
+def _cost(effort: Effort) -> MoveCost | None:
+    return MoveCost(*(total / effort.moves for total in effort[1:])) if effort.moves else None
 
 
 class Tally:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import Any, BinaryIO
 
 from tabiya.config.models.ui import MoveNotation
-from tabiya.experiments.results_pgn import as_results
 from tabiya.exports.game_formats import as_csv, as_epd, as_pgn, notation_named
+from tabiya.exports.results_pgn import as_results
 from tabiya.outputs import Output, kinds
 from tabiya.sessions.store import Session
 from tabiya.sessions.training import StoredSeries, open_series

@@ -11,7 +11,7 @@ from itertools import chain, cycle
 from math import nan
 from typing import Any
 
-from tabiya.experiments.summary import Cost, PairingSummary
+from tabiya.experiments.summary import MoveCost, PairingSummary
 from tabiya.experiments.tally import Tally
 from tabiya.exports.game_formats import game_row
 from tabiya.exports.games import streamed
@@ -20,13 +20,13 @@ from tabiya.sessions.records import Opening
 from tabiya.sessions.store import Session
 from tabiya.sessions.training import StoredSeries, all_series
 from tabiya.sessions.tuning import Step, TuningHistory
-from tabiya.statistics import Estimate, estimate
+from tabiya.statistics.elo import Estimate, estimate
 from tabiya.support.errors import InputError
 
 Row = dict[str, Any]
 _PAIR_COLUMNS = ("pairs0", "pairs0.5", "pairs1", "pairs1.5", "pairs2")
 _ESTIMATES = ("elo", "eloLow", "eloHigh", "eloError", "normalizedElo", "normalizedEloError", "los", "llr")
-_NO_COST = Cost(nan, nan, nan)
+_NO_COST = MoveCost(nan, nan, nan)
 
 
 def table(session: str | os.PathLike[str], name: str, batch: str | None = None) -> Iterator[Row]:

@@ -12,8 +12,8 @@ import chess
 from tabiya.config.models.root import Config
 from tabiya.formats.faults import BadRecord
 from tabiya.games import game_for
-from tabiya.play.opening_file import CHECKED_AT_ONCE, Entry
 from tabiya.sessions.batch import StoredBatch
+from tabiya.sessions.opening_file import CHECKED_AT_ONCE, Entry
 from tabiya.sessions.records import Bundle
 from tabiya.sessions.training import StoredSeries
 

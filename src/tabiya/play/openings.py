@@ -17,8 +17,8 @@ from tabiya.engine.random_lines import random_line
 from tabiya.formats.faults import BadRecord, FaultLog
 from tabiya.games import Board, game_for
 from tabiya.games.starts import Starts
-from tabiya.play.opening_file import Entry, copy_file
 from tabiya.sessions.batch import StoredBatch
+from tabiya.sessions.opening_file import Entry, copy_file
 from tabiya.sessions.records import Bundle, Opening
 from tabiya.support.errors import InputError
 

@@ -78,7 +78,7 @@ class Identity:
         return [self.sha256, *self.files.values()]
 
     @property
-    def likeness(self) -> str:
+    def settings_key(self) -> str:
         """Equal for copies of one program with the same settings."""
         arguments = [word for word in self.arguments if not word.endswith(_PROGRAM_SUFFIXES)]
         options = {

@@ -20,7 +20,7 @@ _MOST_CURVES = 6
 _SHOWN_POSITIONS = slice(1, None, 4)
 
 
-class Square(NamedTuple):
+class WorthSquare(NamedTuple):
     name: str
     figurine: str
     worth: float | None
@@ -30,7 +30,7 @@ class Square(NamedTuple):
 
 class WorthBoard(NamedTuple):
     fen: str
-    rows: list[list[Square]]
+    rows: list[list[WorthSquare]]
     """With the first side at the bottom."""
 
 
@@ -73,9 +73,9 @@ def _board(game: Game, network: LoadedNetwork, fen: str) -> WorthBoard:
     men, worth = game.pieces(board), network.worth_of_men(board)
     hottest = max(map(abs, worth.values()), default=0) or 1
 
-    def square(index: int) -> Square:
+    def square(index: int) -> WorthSquare:
         figurine = game.figurines[men[index]] if index in men else ""
-        return Square(game.square_name(index), figurine, worth.get(index), worth.get(index, 0) / hottest)
+        return WorthSquare(game.square_name(index), figurine, worth.get(index), worth.get(index, 0) / hottest)
 
     ranks = reversed(range(game.ranks))
     return WorthBoard(fen, [[square(rank * game.files + file) for file in range(game.files)] for rank in ranks])

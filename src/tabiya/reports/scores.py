@@ -14,7 +14,8 @@ from tabiya.experiments.summary import PairingSummary, Summary, elo_bar
 from tabiya.reports.charts import COLOURS, INK, Drawing, chart, label, legend, thinned
 from tabiya.reports.elo_axis import EloAxis
 from tabiya.sessions.batch import StoredBatch
-from tabiya.statistics import Rating, SequentialTest
+from tabiya.statistics.ratings import Rating
+from tabiya.statistics.sequential import SequentialTest
 from tabiya.support.notebook import reach_of
 
 _MOST_TICKS = 25

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from tabiya.sessions.tuning import Step
-from tabiya.statistics import elo_text, estimate
+from tabiya.statistics.elo import elo_text, estimate
 from tabiya.support.notebook import Bar, html_table
 
 _MOST_VALUES = 20

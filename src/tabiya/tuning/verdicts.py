@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from tabiya.experiments.summary import PairingSummary
-from tabiya.statistics import estimate
+from tabiya.statistics.elo import estimate
 
 _PAIRS_TO_TRUST_THE_INTERVAL = 30
 _SIGNIFICANCE = 0.05

@@ -30,7 +30,7 @@ def rescore(
     waiting: dict[object, list[GeneratedGame]] = {}
     try:
         while True:
-            while pool.is_hungry and (job := next(jobs, None)):
+            while pool.has_room and (job := next(jobs, None)):
                 pool.submit(job)
             if pool.is_idle:
                 break

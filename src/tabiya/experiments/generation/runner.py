@@ -120,7 +120,7 @@ class GenerationRunner:
         saved_at = monotonic()
         while self._missing > 0:
             watcher(Progress(stage, self._totals.positions, stored.wanted_positions, f"{self._totals.games:,} games"))
-            while self._pool.is_hungry and (count := self._games_to_ask_for()):
+            while self._pool.has_room and (count := self._games_to_ask_for()):
                 numbers = range(self._next_number, self._next_number + count)
                 starts = tuple(map(source.next_usable, numbers))
                 self._pool.submit(replace(template, key=numbers.start, first=numbers.start, openings=starts))

@@ -18,7 +18,7 @@ class Finding(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Difference:
+class Discrepancy:
     batch: str
     game: int | None
     """From 1, in the order of ``export``; None for a batch's statistics."""
@@ -45,7 +45,7 @@ class Verification:
     """Of those, the ones that were played again. The rest were checked against the rules."""
     identical: int
     """Of those played again, the ones that came out the same."""
-    differences: tuple[Difference, ...]
+    differences: tuple[Discrepancy, ...]
     """The first in each game that has one, in the session's order."""
     notes: tuple[str, ...]
     """Why some games could not be played again."""

@@ -11,7 +11,7 @@ from tabiya.config.models.batch import MOST_GAMES
 from tabiya.engine.engine import engine_version
 from tabiya.experiments.consent import Consent, require_consent
 from tabiya.experiments.programs import Programs
-from tabiya.experiments.verification.findings import Difference, Finding, Verification
+from tabiya.experiments.verification.findings import Discrepancy, Finding, Verification
 from tabiya.experiments.verification.series import Case, Check, Replay, check_for
 from tabiya.play.jobs import Finished
 from tabiya.play.pools import Pool, open_pool
@@ -100,7 +100,7 @@ class _Verifier:
         self._place = self.checked = self.replayed = self.identical = 0
         self._playing: dict[int, tuple[Replay, Finding | None]] = {}
         self._findings: dict[int, Finding] = {}
-        self.differences: list[Difference] = []
+        self.differences: list[Discrepancy] = []
 
     def go_through(self, check: Check) -> None:
         decoding = check.series.session.decoding
@@ -110,7 +110,7 @@ class _Verifier:
                 with decoding():
                     outcome = follow()
                 if isinstance(outcome, Replay):
-                    self._wait(lambda: self._pool.is_hungry)
+                    self._wait(lambda: self._pool.has_room)
                     self._playing[number] = outcome, quick_finding
                     self._pool.submit(replace(outcome.job, key=number))
                 else:
@@ -123,7 +123,7 @@ class _Verifier:
             *sorted(self._findings.items()),
             *((None, finding) for finding in statistics),
         ):
-            self.differences.append(Difference(check.series.name, game, ply, what, stored, expected))
+            self.differences.append(Discrepancy(check.series.name, game, ply, what, stored, expected))
         self._findings.clear()
 
     def _wait(self, until: Callable[[], bool]) -> None:

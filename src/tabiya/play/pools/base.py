@@ -88,7 +88,7 @@ class Pool(ABC):
         return list(self._keys.values())
 
     @property
-    def is_hungry(self) -> bool:
+    def has_room(self) -> bool:
         return len(self._keys) < self.queue_length
 
     @property
