@@ -19,7 +19,8 @@ import psutil
 import tabiya
 from benchmarks.peers import find
 from tabiya.config.loading.loader import config_from_data
-from tabiya.experiments.runner import play_batch
+from tabiya.experiments.plan import Plan
+from tabiya.experiments.runner import Runner
 from tabiya.play.pools import open_pool
 from tabiya.sessions.batch import StoredBatch
 from tabiya.sessions.records import Opening
@@ -50,7 +51,7 @@ def ours(games: int, nodes: int) -> tuple[float, int, list[Opening]]:
         config = configuration(games, nodes, Path(folder))
         with open_pool("chess", 1) as pool, Session.write(Path(folder, "match.tabiya"), "run") as session:
             began = time.process_time()
-            play_batch(session, "match", config, pool)
+            Runner(Plan.of(config, pool).store(session, "match"), pool).play()
             workers = sum(sum(each.cpu_times()[:2]) for each in psutil.Process().children())
             seconds = time.process_time() - began + workers
             records = [game.record for game in StoredBatch(session).games()]

@@ -11,18 +11,22 @@ from .config.loading.schema import json_schema
 from .config.loading.writer import to_yaml
 from .config.models.root import Config
 from .costs.cost import cost
+from .dispatch.curves import TuningStatus
+from .dispatch.resume import resume
+from .dispatch.status import status
 from .engine.engine import Engine
 from .engine.limits import Limits, TimeBudget
 from .engine.perft import perft
 from .engine.results import SearchResult
 from .experiments.backup import backup
-from .experiments.batches import resume, run
+from .experiments.batches import run
 from .experiments.generation.commands import generate
 from .experiments.generation.summary import GenerationSummary
 from .experiments.origins import session_config
+from .experiments.play_summary import PlaySummary
+from .experiments.pooling import Pooled, pool
 from .experiments.starter import init_config
 from .experiments.summary import Summary
-from .experiments.tally import status
 from .experiments.verification.findings import Verification
 from .experiments.verification.verify import verify
 from .exports.export import export
@@ -33,6 +37,7 @@ from .problems.files import solve_file
 from .problems.solver import solve
 from .reports import report
 from .reports.figures import figures
+from .statistics.elo import Estimate, elo
 from .support.errors import InputError, TabiyaError
 from .support.progress import Progress
 from .trees.tree import tree
@@ -45,15 +50,19 @@ __all__ = [
     "Answer",
     "Config",
     "Engine",
+    "Estimate",
     "GenerationSummary",
     "InputError",
     "Limits",
+    "PlaySummary",
+    "Pooled",
     "Progress",
     "SearchResult",
     "SessionGame",
     "Summary",
     "TabiyaError",
     "TimeBudget",
+    "TuningStatus",
     "Verification",
     "__version__",
     "analyse",
@@ -65,6 +74,7 @@ __all__ = [
     "cost",
     "diff",
     "dump_config",
+    "elo",
     "export",
     "figures",
     "forget",
@@ -74,6 +84,7 @@ __all__ = [
     "json_schema",
     "load_config",
     "perft",
+    "pool",
     "read_games",
     "report",
     "resume",

@@ -72,7 +72,9 @@ def test_each_ablation_of_strong_changes_just_its_key():
     assert len(field.pairings) > 10
     for pairing in field.pairings:
         variant = field.players[pairing.first]
-        assert [path for path, *_ in differences(config.model_dump(), variant.model_dump())] == list(pairing.varied)
+        assert [path for path, *_ in differences(field.players["base"].model_dump(), variant.model_dump())] == list(
+            pairing.varied
+        )
 
 
 @pytest.mark.parametrize(

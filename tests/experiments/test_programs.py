@@ -12,8 +12,8 @@ from tabiya.cli.app import main
 from tabiya.config.loading.players import resolve_player
 from tabiya.experiments.design import draw_up
 from tabiya.exports.export import export
+from tabiya.sessions.listing import open_series
 from tabiya.sessions.store import Session
-from tabiya.sessions.training import open_series
 from tests.experiments.helpers import InlinePool, inline, scripted, small_config, write_config  # noqa: F401
 
 SHUFFLE = "g1f3:25 g8f6:-25 f3g1:5 f6g8:-5"

@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 import tabiya
-from tabiya.experiments.runner import play_batch
+from tabiya.experiments.plan import Plan
+from tabiya.experiments.runner import Runner
 from tabiya.play.jobs import Job, Rules, make_player
 from tabiya.sessions.batch import StoredBatch
 from tabiya.sessions.records import Opening
@@ -120,8 +121,8 @@ def test_a_changed_configuration_is_refused_by_key_until_fresh():
     changed = small_config({"games": 2}, randomSeed=9, searchOptions={"searchDepth": 2})
     with pytest.raises(tabiya.InputError, match=r"(?s)randomSeed: was 5, is now 9.*searchOptions.searchDepth: was 1"):
         tabiya.run(changed, "s.tabiya")
-    with pytest.raises(tabiya.InputError, match=r"resume\('s\.tabiya', games=3\)"):
-        tabiya.run(small_config({"games": 3}), "s.tabiya")
+    with pytest.raises(tabiya.InputError, match=r"batch\.games: was 2, is now 1"):
+        tabiya.run(small_config({"games": 1}), "s.tabiya")
     with pytest.raises(tabiya.InputError, match="cannot be read"):
         tabiya.run(small_config({"openings": {"file": "/nowhere.pgn"}}), "s.tabiya", fresh=True)
     assert tabiya.run(small_config({"games": 2}, ioOptions={"uiOptions": {"verbosity": "Silent"}}), "s.tabiya").finished
@@ -197,7 +198,7 @@ def test_a_full_disk_loses_nothing_that_was_stored(monkeypatch):
     interrupt(monkeypatch, config, "s.tabiya", 30)
     with pytest.raises(tabiya.TabiyaError, match="disk is full"), Session.write("s.tabiya", "run") as session:
         session.query("PRAGMA max_page_count = 1")
-        play_batch(session, "main", config, InlinePool())
+        Runner(StoredBatch(session), InlinePool()).play()
     assert len(stored_games("s.tabiya")) >= 2
     use_pool(monkeypatch)
     tabiya.resume("s.tabiya")
@@ -207,8 +208,10 @@ def test_a_full_disk_loses_nothing_that_was_stored(monkeypatch):
 def test_one_session_and_pool_serve_several_batches():
     pool = InlinePool()
     with Session.write("s.tabiya", "tune") as session:
-        for name, games in (("one", 1), ("two", 2), ("one", 1)):
-            assert play_batch(session, name, small_config({"games": games}), pool).games == games
+        for name, games in (("one", 1), ("two", 2)):
+            batch = Plan.of(small_config({"games": games}), pool).store(session, name)
+            assert Runner(batch, pool).play().games == games
+        assert Runner(StoredBatch(session, "one"), pool).play().games == 1
     assert len(pool.played) == 3
     assert (tabiya.status("s.tabiya").games, tabiya.status("s.tabiya", "one").games) == (2, 1)
 

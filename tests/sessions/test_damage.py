@@ -80,7 +80,6 @@ def test_a_mistake_in_code_is_not_called_damage():
     "mistake",
     [
         "run s.yaml --session 'my s.tabiya' --set batch.games=1",
-        "run s.yaml --session 'my s.tabiya' --set batch.games=4",
         "run s.yaml --session 'my s.tabiya' --set maximumPlies=9",
         "run 'my s.tabiya'",
         "resume p.tabiya",

@@ -51,7 +51,7 @@ def test_a_session_gives_its_scores_games_and_report(command, name, count):
 @pytest.mark.parametrize(("name", "count"), [("chess-batch", 20), ("book-batch", 8), ("xiangqi-batch", 10)])
 def test_a_batch_extends_to_the_same_games(command, name, count):
     """The judge rejects some of the new chess and xiangqi openings, and `classic` plays from its book in the other."""
-    command(f"run {name}.yaml --set searchOptions.trapRepeatedPositions=true")
+    command(f"run {name}.yaml")
     command(f"resume {name}.tabiya --games {count} --workers 1")
     assert games(command(f"export {name}.tabiya")) == games(released(f"{name}.pgn"))
 

@@ -56,7 +56,7 @@ def test_a_second_writer_is_refused_also_through_a_link(path, fresh):
         (lambda path: path.write_bytes(path.read_bytes()[:30_000]), "damaged"),
         (lambda path: path.write_bytes(path.read_bytes()[:8192].ljust(path.stat().st_size, b"\xff")), "damaged"),
         (lambda path: edit(path, "PRAGMA application_id = 1"), "not a Tabiya session"),
-        (lambda path: edit(path, "PRAGMA user_version = 3"), "a newer Tabiya"),
+        (lambda path: edit(path, "PRAGMA user_version = 4"), "a newer Tabiya"),
         (lambda path: edit(path, "CREATE VIEW v AS SELECT 1"), "views or triggers"),
     ],
 )

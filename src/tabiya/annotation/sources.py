@@ -16,10 +16,10 @@ from tabiya.formats.numbering import move_number
 from tabiya.formats.pgn import RawGame, parse_games, scan_games
 from tabiya.formats.pgn_writer import format_game
 from tabiya.games import DEFAULT_GAME, GAME_NAMES, GAME_TITLES, Board, Game, game_named, get_game
-from tabiya.sessions.batch import StoredGame
+from tabiya.sessions.listing import open_series
 from tabiya.sessions.played_game import KIND, PlayedGame, stored_records
+from tabiya.sessions.series import StoredGame
 from tabiya.sessions.store import Session, is_session
-from tabiya.sessions.training import open_series
 from tabiya.support.errors import InputError, argument
 from tabiya.support.progress import Progress, Watcher, ignore
 

@@ -14,9 +14,8 @@ from tabiya.support.progress import ignore
 
 if TYPE_CHECKING:
     from tabiya.config.models.root import Config
+    from tabiya.dispatch.status import Status
     from tabiya.experiments.consent import Consent
-    from tabiya.experiments.generation.summary import GenerationSummary
-    from tabiya.experiments.summary import Summary
 
 SessionArgument = Annotated[str, typer.Argument(metavar="SESSION", help="A session file.")]
 SessionOption = Annotated[
@@ -79,7 +78,7 @@ def run(
     verbosity: common.VerbosityOption = None,
     as_json: common.JsonOption = False,
 ) -> None:
-    """Play a batch of games. Run again, it goes on where it stopped."""
+    """Play a batch of games. Run again, it goes on where it stopped, and plays whatever has been added."""
     loaded = common.load(config, settings, seed, verbosity)
     from tabiya.cli.scoreboard import watching
     from tabiya.experiments import batches
@@ -131,13 +130,13 @@ def resume(
 ) -> None:
     """Go on with a batch or a generation, or extend it, from its session file alone."""
     from tabiya.cli.scoreboard import watching
-    from tabiya.experiments import batches
+    from tabiya.dispatch.resume import resume
     from tabiya.sessions.generation import GENERATE
     from tabiya.sessions.store import kind_of
 
     is_generation = kind_of(session) == GENERATE
     with common.watching(common.RUN_AGAIN) if is_generation else watching(session) as watcher:
-        summary = batches.resume(
+        summary = resume(
             session,
             games=games,
             positions=positions,
@@ -151,12 +150,24 @@ def resume(
 
 
 def status(
-    session: SessionArgument, batch: BatchOption = None, as_json: common.JsonOption = False, paths: PathsOption = False
+    session: SessionArgument,
+    batch: BatchOption = None,
+    watch: Annotated[
+        bool, typer.Option("--watch", help="Follow the process that is writing it, with the curves so far.")
+    ] = False,
+    as_json: common.JsonOption = False,
+    paths: PathsOption = False,
 ) -> None:
     """Show a session's scores so far, also while it runs."""
-    from tabiya.experiments import tally
+    from tabiya.cli.scoreboard import show_changes
+    from tabiya.dispatch.status import follow, snapshot
 
-    print_summary(tally.status(session, batch), as_json, paths)
+    latest = show_changes(follow(session, batch), on_stderr=as_json) if watch else snapshot(session, batch)
+    if watch:
+        common.say(f"No process is writing {session} now.")
+    if latest.tuning and latest.tuning is not latest.status and not as_json:
+        print(common.printable(latest.tuning.describe()), end="\n\n")
+    print_summary(latest.status, as_json, paths)
 
 
 def export(
@@ -213,16 +224,21 @@ def _ask(lines: Sequence[str]) -> bool:
     return sys.stdin.readline().strip().lower() in ("y", "yes")
 
 
-def print_summary(summary: "Summary | GenerationSummary", as_json: bool, paths: bool = False) -> None:
+def print_summary(summary: "Status", as_json: bool, paths: bool = False) -> None:
     from tabiya.cli.scoreboard import scoreboard
+    from tabiya.experiments.generation.summary import GenerationSummary
     from tabiya.experiments.summary import Summary
 
     if as_json:
-        common.print_json(summary.to_json(paths))
+        common.print_json(
+            summary.to_json(paths) if isinstance(summary, Summary | GenerationSummary) else summary.to_json()
+        )
     elif isinstance(summary, Summary):
         common.console().print(scoreboard(summary, paths))
     else:
-        print(common.printable(summary.describe(paths)))
+        print(
+            common.printable(summary.describe(paths) if isinstance(summary, GenerationSummary) else summary.describe())
+        )
     for warning in summary.warnings if isinstance(summary, Summary) else ():
         common.warn(warning)
 

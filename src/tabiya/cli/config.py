@@ -72,7 +72,7 @@ def check(
     except InputError as error:
         raise InputError(f"{config}: batch.openings.fen: {error}") from None
     try:
-        if loaded.batch.players or loaded.batch.sweep or loaded.batch.ablation:
+        if loaded.batch.has_design:
             refuse_pointless(loaded, draw_up(loaded))
         refuse_inert_parameters(loaded)
     except InputError as error:

@@ -23,7 +23,7 @@ def report(
         typer.Option("--chart", metavar="NAME", help="The chart to draw: by default the first, or in a PDF all."),
     ] = None,
 ) -> None:
-    """Write a batch's or a tuning's results as one self-contained HTML page, or its charts as pictures."""
+    """Write a batch's, a tuning's or a person's results as one self-contained HTML page, or its charts as pictures."""
     from tabiya import reports as page
 
     page.report(session, output, batch=batch, games=page.DEFAULT_GAMES if games is None else games, chart=chart)

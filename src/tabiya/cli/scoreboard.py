@@ -3,7 +3,7 @@
 import logging
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from time import monotonic
 from typing import TYPE_CHECKING
 
@@ -16,16 +16,21 @@ from rich.text import Text
 
 from tabiya.cli import common
 from tabiya.experiments.summary import MoveCost, PairingSummary, Summary
+from tabiya.sessions.records import labelled
 from tabiya.statistics.elo import elo_text
 from tabiya.statistics.ratings import Rating
 from tabiya.support.command_lines import join_command
 from tabiya.support.progress import time_left
 
 if TYPE_CHECKING:
-    from tabiya.experiments.runner import Watcher
+    from tabiya.dispatch.status import Snapshot
+    from tabiya.experiments.pooling import Pooled
+    from tabiya.experiments.runner import TallyWatcher
     from tabiya.experiments.tally import Tally
 
 _REDRAW_SECONDS = 0.5
+_CONDITIONS_IN_A_TABLE = 3
+_FIGURES = ("Games", "W-D-L", "Elo (95%)", "LOS")
 _FIRST_LINE_SECONDS, _LONGEST_SILENCE = 2, 60
 
 
@@ -33,7 +38,7 @@ def scoreboard(summary: Summary, paths: bool = False) -> RenderableType:
     parts: list[RenderableType] = [_text(summary.heading)]
     parts += ["", _scores(summary.pairings), *map(_text, _remarks(summary.pairings))]
     if any(pairing.games for pairing in summary.pairings):
-        parts += ["", _costs(summary.pairings)]
+        parts += [*_by_condition(summary), "", _costs(summary.pairings)]
     if summary.ratings and not all(pairing.varied for pairing in summary.pairings):
         parts += ["", _ratings(summary)]
     if summary.endings:
@@ -62,20 +67,36 @@ def _table(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> Table:
 
 
 def _title(pairing: PairingSummary) -> str:
-    return f"{pairing.first} against itself" if pairing.is_self_play else f"{pairing.first} - {pairing.second}"
+    return labelled(_meeting(pairing), pairing.label)
+
+
+def _meeting(pairing: PairingSummary) -> str:
+    return pairing.meeting if pairing.is_self_play else f"{pairing.first} - {pairing.second}"
+
+
+def _by_condition(summary: Summary) -> Iterator[RenderableType]:
+    """A line for each pairing, in as many tables as keep the columns within a terminal."""
+    lines = [list(line.values()) for line in summary.by_condition.values()]
+    for start in range(0, len(lines[0]) if lines else 0, _CONDITIONS_IN_A_TABLE):
+        parts = [line[start : start + _CONDITIONS_IN_A_TABLE] for line in lines]
+        headings = [common.printable(each.label).replace(", ", "\n") for each in parts[0]]
+        rows = [[_meeting(part[0]), *(_elo(each).replace(" (", "\n(") for each in part)] for part in parts]
+        yield from ("", _table(["Elo (95%)", *headings], rows))
 
 
 def _elo(row: PairingSummary | Rating) -> str:
     return elo_text(row.elo, row.elo_low, row.elo_high)
 
 
+def _figures(pairing: PairingSummary) -> list[str]:
+    los, record = pairing.estimate.los, f"{pairing.wins}-{pairing.draws}-{pairing.losses}"
+    return [f"{pairing.games:,}", record, _elo(pairing), "-" if los is None else f"{los:.1%}"]
+
+
 def _scores(pairings: Sequence[PairingSummary]) -> Table:
-    headings = ["Pairing", "Games", "W-D-L", "Elo (95%)", "LOS"]
-    rows = []
+    headings, rows = ["Pairing", *_FIGURES], []
     for pairing in pairings:
-        los = pairing.estimate.los
-        row = [_title(pairing), f"{pairing.games:,}", f"{pairing.wins}-{pairing.draws}-{pairing.losses}"]
-        rows.append([*row, _elo(pairing), "-" if los is None else f"{los:.1%}"])
+        rows.append([_title(pairing), *_figures(pairing)])
         if pairing.test is not None:
             rows[-1].append(f"{pairing.llr:+.2f} {pairing.verdict or ''}".strip())
     test = pairings[0].test
@@ -174,7 +195,7 @@ def _plain_line(summary: Summary, pace: str) -> str:
 
 
 @contextmanager
-def watching(session: object) -> "Iterator[Watcher]":
+def watching(session: object) -> "Iterator[TallyWatcher]":
     """Shows progress on standard error, and after Ctrl-C says how to go on."""
     stack = ExitStack()
     progress = _LiveScores(stack)
@@ -185,3 +206,25 @@ def watching(session: object) -> "Iterator[Watcher]":
         if progress.began:
             common.say(f"Stopped. To go on: {join_command(['tabiya', 'resume', str(session)])}")
         raise
+
+
+def show_changes(snapshots: "Iterator[Snapshot]", on_stderr: bool) -> "Snapshot":
+    """Drawn over itself on a terminal, and elsewhere printed whenever it has changed. Returns the last."""
+    console, shown = common.console(stderr=on_stderr), list[str]()
+    live = Live(console=console, auto_refresh=False, transient=True)
+    with live if console.is_terminal else nullcontext():
+        for latest in snapshots:
+            if console.is_terminal:
+                live.update(_text("\n".join(latest.lines)), refresh=True)
+            elif shown != (shown := latest.lines):
+                console.print(_text("\n".join(shown)), end="\n\n", soft_wrap=True)
+    return latest
+
+
+def pooled_scores(pooled: "Pooled") -> RenderableType:
+    """Each joint estimate, with each session's own below it."""
+    rows = []
+    for each in pooled.pairings:
+        rows.append([_title(each), *_figures(each)])
+        rows += [[f"  {part.session}, seed {part.seed}", *_figures(part.pairing)] for part in each.sessions]
+    return Group(_text(pooled.heading), "", _table(["Pairing", *_FIGURES], rows))

@@ -1,4 +1,4 @@
-"""The commands that check and copy a session."""
+"""The commands that pool, check and copy sessions."""
 
 from typing import Annotated
 
@@ -46,6 +46,23 @@ def backup(
     common.say(f"The copy is in {file}.")
 
 
+def pool(
+    sessions: Annotated[list[str], typer.Argument(metavar="SESSION...", help="Sessions of `run`.")],
+    as_json: common.JsonOption = False,
+) -> None:
+    """Join the pairings that several sessions share, and show each session's estimate beside the joint one."""
+    from tabiya.cli.scoreboard import pooled_scores
+    from tabiya.experiments.pooling import pool
+
+    pooled = pool(*sessions)
+    if as_json:
+        common.print_json(pooled.to_json())
+    else:
+        common.console().print(pooled_scores(pooled))
+    for warning in pooled.warnings:
+        common.warn(warning)
+
+
 def register(app: typer.Typer) -> None:
-    for command in (verify, backup):
+    for command in (pool, verify, backup):
         app.command()(command)

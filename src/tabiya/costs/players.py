@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 from tabiya.config.models.root import Config
 from tabiya.config.models.search import LIMITS, TOP_LEVEL
-from tabiya.experiments.design import BASE, draw_up
+from tabiya.experiments.design import BASE, draw_up, draw_up_players
+from tabiya.sessions.records import labelled
 from tabiya.support.errors import InputError, argument
 
 
@@ -24,8 +25,12 @@ class Lineup(NamedTuple):
 def line_up(config: Config, depth: int | None) -> list[Lineup]:
     """Raises unless every player can search to a depth, and each varied key can bear on that search."""
     _refuse_varied_limits("batch.sweep", config.batch.sweep, depth)
-    players = draw_up(config).players
-    lineups = [Lineup({}, "", dict(sorted(players.items(), key=lambda each: each[0] != BASE)))]
+    _refuse_varied_limits("batch.conditions", config.batch.conditions, depth)
+    drawn, names = draw_up(config), sorted(draw_up_players(config).players, key=lambda name: name != BASE)
+    lineups = [
+        Lineup(conditions, label, {name: drawn.players[labelled(name, label)] for name in names})
+        for label, conditions in {each.label: each.conditions for each in drawn.pairings}.items()
+    ]
     for lineup in lineups:
         for name, player in lineup.players.items():
             _check_reaches_depth(lineup.title(name), player, depth)

@@ -30,9 +30,11 @@ from tabiya.formats.training.games import (
     whole_score,
 )
 from tabiya.games import Game, game_for
-from tabiya.sessions.records import Termination
+from tabiya.sessions.listing import all_series
+from tabiya.sessions.records import PLAYED_OUT, Termination
+from tabiya.sessions.series import Series
 from tabiya.sessions.store import Session, is_session
-from tabiya.sessions.training import PLAYED_OUT, StoredSeries, all_series, scored_games
+from tabiya.sessions.training import scored_games
 from tabiya.support.errors import InputError
 
 _HALF_POINTS = {"1-0": 2, "1/2-1/2": 1, "0-1": 0}
@@ -86,7 +88,7 @@ class DataReader:
     def file(self, path: Path) -> Iterator[LabelledGames]:
         return (group for part in self.parts(path) for group in part)
 
-    def series(self, series: StoredSeries) -> Iterator[LabelledGames]:
+    def series(self, series: Series) -> Iterator[LabelledGames]:
         if series.game is not self._game:
             ours, theirs = self._game, series.game.title
             raise InputError(

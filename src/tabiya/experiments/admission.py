@@ -2,8 +2,6 @@
 
 import logging
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
-from functools import cache
 from typing import NamedTuple
 
 from tabiya.config.models.root import Config
@@ -17,7 +15,6 @@ from tabiya.sessions.batch import StoredBatch
 from tabiya.sessions.generation import StoredGeneration
 from tabiya.sessions.records import Player
 from tabiya.sessions.store import Session
-from tabiya.sessions.training import StoredSeries
 from tabiya.support.errors import InputError, argument
 from tabiya.version import __version__
 
@@ -40,19 +37,13 @@ class Lineup(NamedTuple):
         return cls(config.game, players, TableSet.in_folders(each_folder(folders)) if folders else None)
 
 
-def admit_to_series(series: StoredSeries, config: Config, pool: Pool, accept_changes: bool) -> None:
+def admit_to_series(series: StoredBatch | StoredGeneration, config: Config, pool: Pool, accept_changes: bool) -> None:
     """For a batch or a generation that has games left to play."""
     session, before = series.session, Programs.of(series)
-    if isinstance(series, StoredBatch):
-        games, reads_tables = series.finished_games(), not session.has_files(series.get("tables", ""))
-    else:
-        games, reads_tables = series.totals().games, False
+    games = series.finished_games()
+    reads_tables = isinstance(series, StoredBatch) and not session.has_files(series.get("tables", ""))
     # A player with tables is started, which needs its files.
-    files_of = cache(session.files)
-    players = {
-        name: replace(each, files=files_of(each.files.digest)) if each.tablebases else each
-        for name, each in series.players.items()
-    }
+    players = {**series.players, **series.with_files(each for each in series.players.values() if each.tablebases)}
     lineup = Lineup.of(config, players, reads_tables)
     now = admit(session, before, games, lineup, pool, accept_changes, lambda: why_not_repeated(series, pool))
     now.store(session, series.name)
@@ -61,7 +52,7 @@ def admit_to_series(series: StoredSeries, config: Config, pool: Pool, accept_cha
         if _is_another_lineup(before, now):
             series.forget_unfinished()  # Or two players would share one game.
     else:
-        series.engine_version = now.builds[-1].signature
+        series.engine_signature = now.builds[-1].signature
 
 
 def _is_another_lineup(before: Programs, now: Programs) -> bool:
@@ -121,7 +112,7 @@ def admit_build(
     builds, changes = _with_build(Programs.of(series), build, why_not_alike)
     _refuse_or_warn(series.session, changes, accept_changes)
     Programs(builds=builds).store(series.session, series.name)
-    series.engine_version = signature
+    series.engine_signature = signature
 
 
 def _with_build(

@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from tabiya.experiments.integrity import require_whole
+from tabiya.sessions.batch import REDESIGNS
 from tabiya.sessions.lock import lock_for_writing
 from tabiya.sessions.store import Session, holds_data, is_session
 from tabiya.support.errors import InputError, argument
@@ -19,6 +20,12 @@ _WRITTEN_ONCE = {
     "results": "SELECT * FROM results",
     "tuning's steps": "SELECT * FROM records WHERE name GLOB 'tuning/iteration/*' OR name GLOB 'tuning/round/*'",
 }
+_KEPT_BY_A_REDESIGN = {
+    "players": "SELECT settings, bundle, program FROM players",
+    "openings": _WRITTEN_ONCE["openings"],
+    "results": "SELECT game, number, halfPoints, digest FROM results",
+}
+"""A study that takes in new players renumbers its pairings, and may rename its variants."""
 _FIRST_GAMES = "SELECT moves, whiteSeconds, blackSeconds FROM games JOIN results USING (game) WHERE game <= 3"
 """They hold times to the microsecond, so only copies of one session share any."""
 
@@ -50,6 +57,8 @@ def _what_is_lost(earlier: Path, copy: Session) -> str | None:
     """Settings have no checksum, but a session only grows, so its earlier backup vouches for them."""
     with suppress(InputError), Session.read(earlier) as old:  # It may be absent, or damaged beyond opening.
         if set(old.query(_FIRST_GAMES)) & set(copy.query(_FIRST_GAMES)):
-            lost = (name for name, sql in _WRITTEN_ONCE.items() if not set(old.query(sql)) <= set(copy.query(sql)))
+            is_redesigned = copy.get(f"batch/0/{REDESIGNS}", 0) > old.get(f"batch/0/{REDESIGNS}", 0)
+            queries = _KEPT_BY_A_REDESIGN if is_redesigned else _WRITTEN_ONCE
+            lost = (name for name, sql in queries.items() if not set(old.query(sql)) <= set(copy.query(sql)))
             return next(lost, None)
     return None

@@ -3,20 +3,27 @@
 import json
 import os
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
 from tabiya.config.loading.loader import config_from_data, dump_config
 from tabiya.config.models.root import Config
+from tabiya.config.models.tuning import TuningMethod
 from tabiya.sessions.batch import StoredBatch
 from tabiya.sessions.store import Session, how_to_start_again
 from tabiya.support.errors import InputError, command
+from tabiya.support.files import shipped_folder
+from tabiya.support.sharing import file_name
 
-_NO_BEARING_ON_GAMES = ("name", "play", "batch.affinity", "ioOptions.uiOptions", "ioOptions.persistence")
+Change = tuple[str, Any, Any]
+"""A key path, its old value and its new one."""
+
+NO_BEARING_ON_GAMES = ("name", "play", "batch.affinity", "ioOptions.uiOptions", "ioOptions.persistence")
 _MOST_KEYS_SHOWN = 20
 
 
-def differences(old: Any, new: Any, path: str = "") -> Iterator[tuple[str, Any, Any]]:
-    """(key path, old value, new value) wherever two dumps differ. A missing key is null."""
+def differences(old: Any, new: Any, path: str = "") -> Iterator[Change]:
+    """Wherever two dumps differ. A missing key is null."""
     if isinstance(old, list) and isinstance(new, list) and len(old) == len(new) and _holds_mappings(old):
         old, new = dict(enumerate(old)), dict(enumerate(new))
     if isinstance(old, Mapping) and isinstance(new, Mapping):
@@ -30,29 +37,47 @@ def _holds_mappings(items: list[Any]) -> bool:
     return all(isinstance(item, Mapping) for item in items)
 
 
-def refuse_changes(session: Session, stored: Mapping[str, Any], config: Config, ignored: tuple[str, ...] = ()) -> None:
-    """Raise, naming the keys, unless ``config`` is what the session began with. It need not repeat a drawn seed."""
+def changed_keys(
+    session: Session, stored: Mapping[str, Any], config: Config, ignored: tuple[str, ...] = ()
+) -> list[Change]:
+    """Where ``config`` is not what the session began with. It need not repeat a drawn seed."""
     with session.decoding():
         old = dump_config(config_from_data(stored))
     new = dump_config(config)
-    ignored += _NO_BEARING_ON_GAMES + ("randomSeed",) * (config.random_seed is None)
-    changed = [
+    ignored += ("randomSeed",) * (config.random_seed is None)
+    ignored += ("tuning.neural",) * (config.tuning.method is not TuningMethod.NEURAL)
+    changed = changes_between(session, old, new, ignored)
+    for key in ("players", "sweep", "conditions"):
+        before, after = list(old["batch"][key]), list(new["batch"][key])
+        if before != [name for name in after if name in before] and set(before) <= set(after):
+            changed += [(f"the order of batch.{key}", before, after)] * (not is_under(f"batch.{key}", ignored))
+    return changed
+
+
+def changes_between(session: Session, old: Any, new: Any, ignored: tuple[str, ...] = ()) -> list[Change]:
+    """Those that bear on games, from a dump that the session holds."""
+    return [
         (path, before, after)
         for path, before, after in differences(old, new)
-        if not any(f"{path}.".startswith(f"{key}.") for key in ignored) and not _moved_along(session, before, after)
+        if not is_under(path, ignored + NO_BEARING_ON_GAMES) and not _moved_along(session, before, after)
     ]
-    for key in ("players", "sweep"):
-        before, after = list(old["batch"][key]), list(new["batch"][key])
-        if before != after and sorted(before) == sorted(after):
-            changed.append((f"the order of batch.{key}", before, after))
-    if changed:
-        raise InputError(_refusal(session, changed))
+
+
+def refuse_changes(session: Session, stored: Mapping[str, Any], config: Config, ignored: tuple[str, ...] = ()) -> None:
+    if changed := changed_keys(session, stored, config, ignored):
+        raise refusal(session, changed)
+
+
+def is_under(path: str, keys: tuple[str, ...]) -> bool:
+    return any(f"{path}.".startswith(f"{key}.") for key in keys)
 
 
 def _moved_along(session: Session, before: object, after: object) -> bool:
-    """Whether these are one file's paths, before and after its folder was moved with the session in it."""
+    """Whether these are one file's paths, before and after it was moved with the session, or with Tabiya."""
     if not (isinstance(before, str) and isinstance(after, str) and os.path.isabs(before) and os.path.isabs(after)):
         return False
+    if Path(after).is_relative_to(shipped_folder("config")) and file_name(before) == file_name(after):
+        return True
     then, now = str(session.get("folder", "/")), session.path.absolute().parent
     try:
         return os.path.relpath(before, then) == os.path.relpath(after, now)
@@ -60,7 +85,7 @@ def _moved_along(session: Session, before: object, after: object) -> bool:
         return False
 
 
-def _refusal(session: Session, changed: list[tuple[str, Any, Any]]) -> str:
+def refusal(session: Session, changed: list[Change]) -> InputError:
     games = StoredBatch(session).games_per_pairing if session.kind == "run" else None
     lines = [f"{session.path}: this session began with another configuration:"]
     lines += [f"  {path}: was {brief(old)}, is now {brief(new)}" for path, old, new in changed[:_MOST_KEYS_SHOWN]]
@@ -72,7 +97,7 @@ def _refusal(session: Session, changed: list[tuple[str, Any, Any]]) -> str:
         length = f", to its {games:,} games a pairing" if games else ""
         lines.append(f"To go on as it began{length}, use {command('resume', session.path)}.")
     lines.append(how_to_start_again(session.kind))
-    return "\n".join(lines)
+    return InputError("\n".join(lines))
 
 
 def brief(value: object) -> str:

@@ -10,7 +10,7 @@ from tabiya.config.models.root import Config
 from tabiya.engine.resources import Resources
 from tabiya.experiments.design import draw_up
 from tabiya.sessions.records import Player
-from tabiya.sessions.training import StoredSeries
+from tabiya.sessions.series import Series
 from tabiya.support.command_lines import join_command
 from tabiya.support.errors import InputError, argument
 
@@ -18,7 +18,7 @@ Consent = bool | Callable[[Sequence[str]], bool]
 """Given outright, or a function that is shown what would run and answers."""
 
 
-def require_consent(batch: StoredSeries, consent: Consent, own: Config | None = None) -> None:
+def require_consent(batch: Series, consent: Consent, own: Config | None = None) -> None:
     """What the user's ``own`` configuration would run anyway needs no consent."""
     if consent is True:
         return
@@ -62,7 +62,7 @@ def _spell_out(program: OutsideEngine) -> str:
     return f"{text}, and sends it {json.dumps(program.start_lines)}" if program.start_lines else text
 
 
-def _code(batch: StoredSeries, player: Player) -> dict[str, str]:
+def _code(batch: Series, player: Player) -> dict[str, str]:
     return Resources(batch.session.files(player.files.digest).blobs).code
 
 

@@ -1,6 +1,5 @@
 """The files of which a session keeps copies, and whether those on disk are still the same."""
 
-import json
 import logging
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
@@ -8,19 +7,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tabiya.books.book import Book
-from tabiya.config.loading.loader import config_from_data, with_overrides
+from tabiya.config.loading.loader import with_overrides
 from tabiya.config.models.paths import named_files, shipped_file
 from tabiya.config.models.root import Config
 from tabiya.engine.resources import Resources
 from tabiya.experiments.design import draw_up
 from tabiya.experiments.programs import changed_program_files
 from tabiya.play import openings
-from tabiya.play.opening_migration import migrated
 from tabiya.play.syzygy import gather_tables
 from tabiya.sessions.batch import StoredBatch
+from tabiya.sessions.migrations.openings import as_stored
 from tabiya.sessions.opening_file import same_openings
-from tabiya.sessions.records import Bundle, Player
-from tabiya.sessions.training import StoredSeries
+from tabiya.sessions.series import Series
 from tabiya.support.errors import InputError, argument, command
 
 OPENINGS = "openings"
@@ -43,22 +41,12 @@ def key_of(blob: str) -> str:
     }.get(kind, blob)
 
 
-def settings_of(player: Player) -> Config:
-    return config_from_data(json.loads(player.settings), f"the player {player.name}")
+def openings_key(series: Series) -> str:
+    """The key that names its file of openings."""
+    return "batch.openings.file" if isinstance(series, StoredBatch) else "generation.openings.file"
 
 
-def openings_of(series: StoredSeries) -> tuple[str, Blobs]:
-    """The key that names its file of openings, and the copy, if it has one."""
-    if isinstance(series, StoredBatch):
-        return "batch.openings.file", series.session.files(series.get(OPENINGS)).blobs
-    return "generation.openings.file", series.session.files(series.openings_digest).blobs
-
-
-def tables_of(series: StoredSeries) -> Blobs:
-    return series.session.files(series.get("tables")).blobs if isinstance(series, StoredBatch) else {}
-
-
-def refuse_changed_files(series: StoredSeries, config: Config) -> None:
+def refuse_changed_files(series: Series, config: Config) -> None:
     """``config`` is the one that the series began with, but for where its files are."""
     if changed := changed_files(series, config):
         path = series.session.path
@@ -70,7 +58,7 @@ def refuse_changed_files(series: StoredSeries, config: Config) -> None:
         )
 
 
-def refuse_old_results(series: StoredSeries) -> None:
+def refuse_old_results(series: Series) -> None:
     """Those of a finished series would be taken for the new program's."""
     if changed := changed_program_files(series):
         path = series.session.path
@@ -81,7 +69,7 @@ def refuse_old_results(series: StoredSeries) -> None:
         )
 
 
-def changed_files(series: StoredSeries, config: Config) -> list[str]:
+def changed_files(series: Series, config: Config) -> list[str]:
     """A file that cannot be read has not changed into anything, and gets a warning. Shipped files do not change."""
     changed = []
     for stored, read, path_of in _comparisons(series, config):
@@ -108,21 +96,20 @@ class _Comparison(NamedTuple):
     path_of: Callable[[str], Path]
 
 
-def _comparisons(series: StoredSeries, config: Config) -> Iterator[_Comparison]:
+def _comparisons(series: Series, config: Config) -> Iterator[_Comparison]:
     is_batch, paths = isinstance(series, StoredBatch), dict(named_files(config))
-    key, stored = openings_of(series)
+    key, stored = openings_key(series), series.opening_files.blobs
     if stored:
         starts = None if is_batch else config.generation.openings
-        current = partial(migrated, series, config)
-        old = current(Bundle.of(stored)).blobs
-        yield _Comparison(old, lambda: current(openings.gather(config, starts)).blobs, lambda _: paths[key])
-    if tables := tables_of(series):
+        copied = partial(as_stored, series.session, config)
+        yield _Comparison(stored, lambda: copied(openings.gather(config, starts)).blobs, lambda _: paths[key])
+    if tables := series.table_files.blobs:
         folders = tuple(path for named, path in paths.items() if named.startswith(SYZYGY_KEY))
         yield _Comparison(tables, lambda: gather_tables(folders, series.game).blobs, partial(_table_path, folders))
     configs = draw_up(config).players if is_batch else {}
-    if isinstance(series, StoredBatch):  # Earlier releases gave some variants other names.
+    if isinstance(series, StoredBatch):  # A variant is known by its values, since its name may be spelt otherwise.
         renamed = (each for each in series.pairings() if each.first not in configs)
-        configs |= {each.first: with_overrides(config, each.varied) for each in renamed}
+        configs |= {each.first: with_overrides(config, {**each.varied, **each.conditions}) for each in renamed}
     # A sweep's players mostly share their files. A player that meets itself may have been renamed.
     owners = {}
     for name, player in series.players.items():

@@ -4,9 +4,9 @@ from bisect import bisect_right
 from collections.abc import Sequence
 
 from tabiya.experiments.programs import Build, Programs, Version
-from tabiya.sessions.batch import StoredBatch, StoredGame
+from tabiya.sessions.batch import StoredBatch
 from tabiya.sessions.records import GameKey
-from tabiya.sessions.training import StoredSeries
+from tabiya.sessions.series import Series, StoredGame
 from tabiya.support.command_lines import join_command
 
 _LONGEST_TAG = 255
@@ -15,7 +15,7 @@ _LONGEST_TAG = 255
 class Credits:
     """Once made, it needs the session no more."""
 
-    def __init__(self, series: StoredSeries, paths: bool = False) -> None:
+    def __init__(self, series: Series, paths: bool = False) -> None:
         """``paths`` adds the programs' paths, arguments and options' texts."""
         programs = Programs.of(series)
         self._programs, self._has_paths = programs if paths else programs.shareable(), paths

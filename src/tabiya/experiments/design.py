@@ -1,28 +1,37 @@
-"""Who plays whom: matches, round robins, gauntlets, sweeps and ablations."""
+"""Who plays whom: matches, round robins, gauntlets, sweeps and ablations, each under any conditions."""
 
 import json
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import combinations, product
 from types import NoneType
 from typing import Any, get_args
 
-from tabiya.config.loading.loader import with_overrides
+from tabiya.config.loading.loader import dump_config, with_overrides
 from tabiya.config.loading.players import resolve_player
 from tabiya.config.models.base import Section
-from tabiya.config.models.batch import Design, SweepMode
+from tabiya.config.models.batch import BatchOptions, Design, SweepMode
 from tabiya.config.models.engine import OPTIONS
 from tabiya.config.models.root import Config
 from tabiya.config.models.search import LIMITS
 from tabiya.config.models.time_control import TimeMode
+from tabiya.experiments.changes import differences, is_under
 from tabiya.experiments.inert import inert_keys, refuse_inert_differences, why_inert
-from tabiya.sessions.records import Pairing
+from tabiya.sessions.records import Pairing, labelled
 from tabiya.support.errors import InputError
 from tabiya.support.sharing import file_name, is_absolute, shareable
 
 BASE = "base"
 MOST_VARIANTS = 1000
+MOST_PLAYERS, MOST_PAIRINGS = 10_000, 100_000
+"""With each counted once for each combination of conditions."""
+_OF_THE_WHOLE_BATCH = (
+    *("game", "variant", "drawRules", "maximumPlies", "randomSeed", "name"),
+    *("ioOptions.persistence", "batch", "generation", "tuning"),
+)
+_FOR_PROGRAMS = ("engine", *(f"searchOptions.{key}" for key in LIMITS))
 _NOT_ABLATED = (*LIMITS, "minimumHammingDistance")
 
 
@@ -33,6 +42,15 @@ class Field:
 
 
 def draw_up(config: Config) -> Field:
+    """Every pairing under every condition."""
+    drawn = draw_up_players(config)
+    drawn = _under_conditions(config, drawn) if config.batch.conditions else drawn
+    _check(config, drawn)
+    return drawn
+
+
+def draw_up_players(config: Config) -> Field:
+    """Without the conditions."""
     batch, drawn = config.batch, Field()
     for name in batch.players:
         drawn.players[name] = resolve_player(config, name)
@@ -42,21 +60,28 @@ def draw_up(config: Config) -> Field:
     _add_variants(config, drawn)
     if not drawn.pairings:
         name = names[0] if names else config.name or config.program_name or "tabiya"
-        drawn.players.setdefault(name, config)
+        drawn.players.setdefault(name, _as_player(config))
         drawn.pairings.append(Pairing(name, name))
-    _check(config, drawn)
     return drawn
+
+
+def _as_player(config: Config) -> Config:
+    """A player that held the whole design would make the work for a large one quadratic."""
+    return config.model_copy(update={"batch": BatchOptions()})
 
 
 def refuse_pointless(config: Config, drawn: Field) -> None:
     """For a new batch: a swept key, or all that parts a match's two players, must be able to change a game."""
-    configs = drawn.players
-    for key in config.batch.sweep:
-        variants = (configs[pairing.first] for pairing in drawn.pairings if key in pairing.varied)
-        refuse_inert_differences("batch.sweep", config, variants, key)
-    if len(configs) == len(config.batch.players) == 2:
-        first, second = configs.values()
-        refuse_inert_differences("batch.players", first, [second])
+    batch, players = config.batch, drawn.players
+    for key in batch.sweep:
+        rivals = ((players[each.second], players[each.first]) for each in drawn.pairings if key in each.varied)
+        refuse_inert_differences("batch.sweep", rivals, key)
+    if len(batch.players) == 2 and not (batch.sweep or batch.ablation):
+        rivals = ((players[each.first], players[each.second]) for each in drawn.pairings)
+        refuse_inert_differences("batch.players", rivals)
+    for key in batch.conditions:
+        if all(reason := why_inert(key, inert_keys(player)) for player in players.values()):
+            raise InputError(f"batch.conditions: {key} can change nothing, since {reason}")
 
 
 def _add_variants(config: Config, drawn: Field) -> None:
@@ -69,7 +94,7 @@ def _add_variants(config: Config, drawn: Field) -> None:
         if name in drawn.players:
             raise InputError(f"batch: two players would be called {name!r}; rename a player or drop a repeated value")
         try:
-            drawn.players[name] = with_overrides(config, varied)
+            drawn.players[name] = with_overrides(_as_player(config), varied)
         except InputError as error:
             raise InputError(f"batch: the variant {name} is not a valid configuration:\n{error}") from None
         if varied:
@@ -101,16 +126,66 @@ def _swept(config: Config) -> list[tuple[str, Mapping[str, Any]]]:
     size = (math.prod if is_grid else sum)([len(values) for values in sweep.values()])
     if size > MOST_VARIANTS:
         raise InputError(f"batch.sweep makes {size:,} variants; the limit is {MOST_VARIANTS:,}")
-    if is_grid:
-        changes = [dict(zip(sweep, values, strict=True)) for values in product(*sweep.values())]
-    else:
-        changes = [{key: value} for key, values in sweep.items() for value in values]
-    labels = _labels(list(sweep))
-    names = {key: name_values(key, values) for key, values in sweep.items()}
-    return [
-        (", ".join(f"{labels[key]}={names[key][sweep[key].index(value)]}" for key, value in each.items()), each)
-        for each in changes
+    return _combinations(sweep, is_grid)
+
+
+def _combinations(lists: Mapping[str, list[Any]], is_grid: bool) -> list[tuple[str, Mapping[str, Any]]]:
+    """Each with its name. Unless it is a grid, a combination is one value of one key."""
+    labels = _labels(list(lists))
+    choices = [
+        [(f"{labels[key]}={name}", (key, value)) for name, value in zip(name_values(key, values), values, strict=True)]
+        for key, values in lists.items()
     ]
+    chosen = product(*choices) if is_grid else ((choice,) for each in choices for choice in each)
+    return [(", ".join(name for name, _ in each), dict(item for _, item in each)) for each in chosen]
+
+
+def _under_conditions(config: Config, plain: Field) -> Field:
+    conditions, drawn = config.batch.conditions, Field()
+    _check_conditions(conditions, plain)
+    grid = _combinations(conditions, is_grid=True)
+    for (name, player), (label, values) in product(plain.players.items(), grid):
+        if (full_name := labelled(name, label)) in drawn.players:
+            raise InputError(f"batch.conditions: {label} comes twice; drop a repeated value")
+        try:
+            drawn.players[full_name] = with_overrides(player, values)
+        except InputError as error:
+            raise InputError(f"batch.conditions: {full_name} is not a valid configuration:\n{error}") from None
+    for pairing, (label, values) in product(plain.pairings, grid):
+        first, second = labelled(pairing.first, label), labelled(pairing.second, label)
+        drawn.pairings.append(Pairing(first, second, pairing.varied, conditions=values, label=label))
+    _refuse_overridden(plain, drawn)
+    return drawn
+
+
+def _check_conditions(conditions: Mapping[str, list[Any]], plain: Field) -> None:
+    count = math.prod(map(len, conditions.values()))
+    for noun, size, most in (("players", plain.players, MOST_PLAYERS), ("pairings", plain.pairings, MOST_PAIRINGS)):
+        if count * len(size) > most:
+            raise InputError(f"batch.conditions makes {count * len(size):,} {noun}; the limit is {most:,}")
+    program = next((name for name, player in plain.players.items() if player.engine), None)
+    for key in conditions:
+        if is_under(key, _OF_THE_WHOLE_BATCH):
+            raise InputError(f"batch.conditions: {key} belongs to the whole batch, and a condition is a player's key")
+        if program and not is_under(key, _FOR_PROGRAMS):
+            raise InputError(f"batch.conditions: {key} cannot apply to {program}, since a program takes only limits")
+
+
+def _refuse_overridden(plain: Field, drawn: Field) -> None:
+    """A condition that undid a difference between two players would answer another question than the file's."""
+    before, after = (cache(lambda name, of=each: dump_config(of.players[name])) for each in (plain, drawn))
+
+    @cache
+    def parting(first: str, second: str) -> list[str]:
+        return [path for path, *_ in differences(before(first), before(second))]
+
+    for pairing in drawn.pairings:
+        first, second = pairing.plain(pairing.first), pairing.plain(pairing.second)
+        left = {path for path, *_ in differences(after(pairing.first), after(pairing.second))}
+        if undone := next((path for path in parting(first, second) if path not in left), None):
+            raise InputError(
+                f"batch.conditions: {pairing.label} overrides {undone}, in which {first} differs from {second}"
+            )
 
 
 def name_values(key: str, values: Sequence[Any]) -> list[str]:
@@ -122,7 +197,8 @@ def name_values(key: str, values: Sequence[Any]) -> list[str]:
         return _spell(shareable(value, key))
 
     names = list(map(name, values))
-    alike = {each for each, value in zip(names, values, strict=True) if values[names.index(each)] != value}
+    first_values = dict(zip(reversed(names), reversed(values), strict=True))
+    alike = {each for each, value in zip(names, values, strict=True) if first_values[each] != value}
     return [f"{each} #{place}" if each in alike else each for place, each in enumerate(names, 1)]
 
 

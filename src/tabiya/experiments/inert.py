@@ -56,10 +56,11 @@ def why_inert(path: str, inert: Mapping[str, str]) -> str | None:
     return next((why for key, why in inert.items() if f"{path}.".startswith(f"{key}.")), None)
 
 
-def refuse_inert_differences(source: str, base: Config, others: Iterable[Config], key: str = "") -> None:
-    """Raise if the others differ from ``base`` at or below ``key``, but only where that can change nothing."""
-    before, found = dump_config(base) | {"name": None}, None
-    for other in others:
+def refuse_inert_differences(source: str, rivals: Iterable[tuple[Config, Config]], key: str = "") -> None:
+    """Raise if the rivals differ at or below ``key``, but only where that can change nothing."""
+    found = None
+    for base, other in rivals:
+        before = dump_config(base) | {"name": None}
         inert = inert_keys(other)
         for path, *_ in differences(before, dump_config(other) | {"name": None}):
             if not key or f"{path}.".startswith(f"{key}.") or f"{key}.".startswith(f"{path}."):

@@ -1,14 +1,13 @@
 """Whether all that a session holds can be read, and agrees with its own checksums and totals."""
 
 from tabiya.config.loading.loader import config_from_data
-from tabiya.experiments.copies import settings_of
 from tabiya.experiments.programs import Programs
 from tabiya.experiments.verification.checks import check_totals
 from tabiya.sessions.batch import StoredBatch, batch_names
 from tabiya.sessions.generation import StoredGeneration, generation_names
 from tabiya.sessions.played_game import stored_records
+from tabiya.sessions.series import Series
 from tabiya.sessions.store import Session
-from tabiya.sessions.training import StoredSeries
 from tabiya.sessions.tuning import TuningHistory
 
 
@@ -23,11 +22,11 @@ def require_whole(session: Session) -> None:
             session.files(digest)
         batches = [StoredBatch(session, name) for name in batch_names(session)]
         generations = [StoredGeneration(session, name) for name in generation_names(session)]
-        for series in list[StoredSeries]((*batches, *generations)):
+        for series in list[Series]((*batches, *generations)):
             config_from_data(series.config_data)
             Programs.of(series)
             for player in series.players.values():
-                settings_of(player)
+                player.config()
         games = sum(map(_check_batch, batches))
         if session.query("SELECT count(*) FROM games UNION SELECT count(*) FROM results") != [(games,)]:
             raise session.damaged("its results and its games do not pair up")

@@ -14,12 +14,13 @@ from tabiya.config.models.paths import named_files, shipped_file
 from tabiya.config.models.root import Config
 from tabiya.engine.resources import Resources
 from tabiya.experiments import copies
-from tabiya.sessions.batch import StoredBatch, batch_names
-from tabiya.sessions.generation import generation_names
+from tabiya.sessions.batch import StoredBatch
+from tabiya.sessions.generation import StoredGeneration
+from tabiya.sessions.listing import all_series, open_series, series_names
 from tabiya.sessions.opening_file import restore_file
 from tabiya.sessions.records import Bundle
+from tabiya.sessions.series import Series
 from tabiya.sessions.store import Session
-from tabiya.sessions.training import StoredSeries, all_series, open_series
 from tabiya.sessions.tuning import OPENINGS_SOURCE, PLAYER_SOURCE, START
 from tabiya.support.errors import InputError, argument
 from tabiya.support.files import write_atomically
@@ -37,7 +38,7 @@ def session_config(
     """
     with Session.read(session) as store:
         start = None if batch else store.get(START)
-        has_games = batch_names(store) or generation_names(store)
+        has_games = series_names(store)
         series = [open_series(store, batch)] if start is None else all_series(store) if has_games else []
         with store.decoding():
             config = config_from_data(start["config"]) if start else _as_extended(series[0])
@@ -57,10 +58,14 @@ def session_config(
     return config
 
 
-def _as_extended(series: StoredSeries) -> Config:
-    config = config_from_data(series.config_data)
-    if not isinstance(series, StoredBatch):
+def _as_extended(series: Series) -> Config:
+    config = series.config
+    if isinstance(series, StoredGeneration):
         return with_overrides(config, {"generation.positions": series.wanted_positions})
+    if not isinstance(series, StoredBatch):
+        raise InputError(
+            f"{series.session.path}: these games are from `tabiya play`, and no configuration repeats them"
+        )
     games = series.games_per_pairing
     if games > 1 and any(draws == 0 for _, draws in series.opening_draws()):
         _LOG.warning("this began as one game, which has no random opening: run it, then extend it to %d", games)
@@ -84,15 +89,15 @@ def _start_files(store: Session, start: Mapping[str, Any]) -> tuple[copies.Blobs
     return tuple(store.files(digest).blobs if digest and store.has_files(digest) else {} for digest in digests)
 
 
-def _copies(series: StoredSeries, bundles: set[str] | None) -> Iterator[_Copy]:
-    config = config_from_data(series.config_data)
-    yield from _shared_copies(config, *copies.openings_of(series), copies.tables_of(series))
+def _copies(series: Series, bundles: set[str] | None) -> Iterator[_Copy]:
+    config = series.config
+    yield from _shared_copies(config, copies.openings_key(series), series.opening_files.blobs, series.table_files.blobs)
     for digest in dict.fromkeys(player.files.digest for player in series.players.values()):
         if (bundles is None or digest in bundles) and (blobs := series.session.files(digest).blobs):
             singly = _singly(blobs)
             for player in series.players.values():
                 if player.files.digest == digest:
-                    yield from _player_copies(player.name, copies.settings_of(player), singly)
+                    yield from _player_copies(player.name, player.config(), singly)
 
 
 def _shared_copies(config: Config, openings_key: str, openings: copies.Blobs, tables: copies.Blobs) -> Iterator[_Copy]:
@@ -116,7 +121,7 @@ def _player_copies(name: str | None, config: Config, singly: Mapping[str, Bundle
             yield _Copy(name, key, path, INDEX_SUFFIX if key.endswith("databaseFilePath") else path.suffix, singly[key])
 
 
-def _runs_code(series: StoredSeries) -> bool:
+def _runs_code(series: Series) -> bool:
     players = series.players.values()
     bundles = map(series.session.files, {player.files.digest for player in players})
     return any(player.program for player in players) or any(Resources(each.blobs).has_code for each in bundles)

@@ -1,46 +1,24 @@
 """Everything that a batch needs, read and checked before its session is touched."""
 
-import logging
-import os
-import secrets
 from collections.abc import Mapping
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, replace
 from typing import Self
 
-from tabiya.config.loading.loader import dump_config, load_config
+from tabiya.config.loading.loader import dump_config
 from tabiya.config.models.batch import Openings
 from tabiya.config.models.root import Config
 from tabiya.engine.engine import engine_version
 from tabiya.engine.resources import Resources
 from tabiya.experiments.design import draw_up, refuse_pointless
+from tabiya.experiments.starting import with_seed
 from tabiya.games import game_for
 from tabiya.play import openings
 from tabiya.play.jobs import NO_FILES, make_player
-from tabiya.play.opening_migration import CURRENT_FORMAT, FORMAT_RECORD
 from tabiya.play.pools import Pool
 from tabiya.play.syzygy import gather_tables
 from tabiya.sessions.batch import StoredBatch
 from tabiya.sessions.records import Bundle, Pairing, Player
-from tabiya.sessions.store import SUFFIX, Session
-
-_LOG = logging.getLogger(__name__)
-
-
-def locate(config: Config | str | os.PathLike[str], session: str | os.PathLike[str] | None) -> tuple[Config, Path]:
-    """The configuration, loaded if it was named, and its session's path."""
-    if isinstance(config, Config):
-        stem = Path(config.name or "batch").name
-    else:
-        stem, config = Path(config).stem, load_config(config)
-    return config, Path(session or config.io_options.persistence.file_path or f"{stem}{SUFFIX}")
-
-
-def with_seed(config: Config) -> Config:
-    if config.random_seed is None:
-        config = config.model_copy(update={"random_seed": secrets.randbelow(10**9)})
-        _LOG.info("No randomSeed is set; drew the seed %d.", config.random_seed)
-    return config
+from tabiya.sessions.store import Session
 
 
 @dataclass(frozen=True)
@@ -60,16 +38,14 @@ class Plan:
         players = _gather_players(field.players)
         # What runs others' code, or reads a worker's own files, can fail in ways that the configuration does not show.
         pool.try_players([player for player in players if _may_not_start(player)])
-        return cls(with_seed(config), players, field.pairings, opening_files, tables)
+        pairings = [replace(each, counted=None if config.batch.sprt is None else 0) for each in field.pairings]
+        return cls(with_seed(config), players, pairings, opening_files, tables)
 
     def store(self, session: Session, name: str) -> StoredBatch:
-        options = self.config.batch
-        counted = None if options.sprt is None else 0
-        pairings = [Pairing(each.first, each.second, each.varied, counted) for each in self.pairings]
+        options, pairings = self.config.batch, self.pairings
         batch = StoredBatch.create(session, name, dump_config(self.config), self.players, pairings)
         batch.put("engineVersion", engine_version(self.config.game))
         batch.put("openings", session.put_files(self.openings.blobs).digest)
-        batch.put(FORMAT_RECORD, CURRENT_FORMAT)
         batch.put("tables", session.put_files(self.tables.blobs).digest)
         if options.games * len(pairings) == 1 and options.openings == Openings():
             source = openings.OpeningSource(self.config, self.config.random_seed or 0, self.openings)

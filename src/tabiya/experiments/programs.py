@@ -10,8 +10,8 @@ from typing import Any, NamedTuple, Self
 from tabiya.config.models.search import LIMITS
 from tabiya.players.identity import Identity, TableSet, checksum
 from tabiya.sessions.records import Player
+from tabiya.sessions.series import Series
 from tabiya.sessions.store import Session
-from tabiya.sessions.training import StoredSeries
 
 _PREFIX = "programs/"
 _LOG = logging.getLogger(__name__)
@@ -50,8 +50,8 @@ class Programs:
     """The oldest first."""
 
     @classmethod
-    def of(cls, series: StoredSeries) -> Self:
-        return cls.read(series.session, series.name).begun_by(series.session.release, series.engine_version)
+    def of(cls, series: Series) -> Self:
+        return cls.read(series.session, series.name).begun_by(series.session.release, series.engine_signature)
 
     @classmethod
     def read(cls, session: Session, series: str) -> Self:
@@ -70,6 +70,17 @@ class Programs:
     def store(self, session: Session, series: str) -> None:
         versions = {name: [(asdict(each), games) for each, games in all_] for name, all_ in self.versions.items()}
         session.put(_PREFIX + series, {"versions": versions, "twins": self.twins, "builds": self.builds})
+
+    def renamed(self, former_names: Mapping[str, str]) -> Self:
+        """``former_names`` has each player's old name under its new one."""
+
+        def rename(by_player: Mapping[str, Any]) -> dict[str, Any]:
+            kept = {name: each for name, each in by_player.items() if name not in former}
+            return kept | {new: by_player[old] for new, old in former_names.items() if old in by_player}
+
+        former = set(former_names.values())
+        builds = [each._replace(tables=each.tables and rename(each.tables)) for each in self.builds]
+        return replace(self, versions=rename(self.versions), builds=builds)
 
     def shareable(self) -> Self:
         """Without the programs' folders and arguments."""
@@ -92,6 +103,10 @@ class Programs:
 
     @property
     def warnings(self) -> list[str]:
+        return [*map(twins_text, self.twins), *self.mixing_warnings]
+
+    @property
+    def mixing_warnings(self) -> list[str]:
         changes = [
             f"the program of {name} changed after {version.games_before:,} games, so the results mix its versions"
             for name, versions in self.versions.items()
@@ -102,7 +117,7 @@ class Programs:
             for build in self.builds
             for change in build.changes
         ]
-        return [*map(twins_text, self.twins), *changes]
+        return changes
 
     def to_json(self, paths: bool = False) -> dict[str, Any]:
         programs = [
@@ -131,23 +146,24 @@ def _read_build(release: str, signature: str, tables: Any, games_before: int, ch
 def find_twins(players: Mapping[str, Player], identities: Mapping[str, Identity]) -> list[list[str]]:
     alike: dict[str, list[str]] = {}
     for name, identity in identities.items():
-        alike.setdefault(identity.settings_key + _conditions(players[name]), []).append(name)
+        alike.setdefault(identity.settings_key + program_settings(players[name]), []).append(name)
     return [names for names in alike.values() if len(names) > 1]
 
 
-def warn_of_changed_files(series: StoredSeries) -> None:
+def warn_of_changed_files(series: Series) -> None:
     """For a finished series, whose results could be taken for those of a new build. Nothing is started."""
     for path in changed_program_files(series):
         _LOG.warning("%s has changed since it played: these results are those of the old program", path)
 
 
-def changed_program_files(series: StoredSeries) -> list[str]:
+def changed_program_files(series: Series) -> list[str]:
     latest = (versions[-1].identity for versions in Programs.of(series).versions.values())
     files = {path: digest for each in latest for path, digest in ({each.path: each.sha256} | each.files).items()}
     return [path for path, digest in files.items() if os.path.isfile(path) and checksum(path) != digest]
 
 
-def _conditions(player: Player) -> str:
+def program_settings(player: Player) -> str:
+    """What sets an outside program's play besides its own identity."""
     search, program = json.loads(player.settings)["searchOptions"], json.loads(player.program or "")
     return json.dumps([*map(search.get, LIMITS), *map(program.get, ("protocol", "ponder", "restart", "startLines"))])
 

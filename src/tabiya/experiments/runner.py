@@ -1,41 +1,39 @@
 """Plays the games that a stored batch lacks."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
 from dataclasses import replace
 from time import monotonic
 
-from tabiya.config.loading.loader import config_from_data
 from tabiya.config.models.root import Config
 from tabiya.config.models.ui import Verbosity
 from tabiya.experiments.admission import admit_to_series
-from tabiya.experiments.copies import settings_of
 from tabiya.experiments.plan import Plan
 from tabiya.experiments.programs import warn_of_changed_files
 from tabiya.experiments.summary import Summary
 from tabiya.experiments.tally import Tally
-from tabiya.games import game_for
 from tabiya.play.failure_logs import FailureLogs
 from tabiya.play.jobs import Finished, Job, Moved, Rules
-from tabiya.play.opening_migration import migrated
 from tabiya.play.openings import OpeningSchedule, OpeningSource
 from tabiya.play.pools import Pool
 from tabiya.sessions.batch import StoredBatch, batch_names
 from tabiya.sessions.records import GameKey, GameRecord, Opening
 from tabiya.sessions.store import Session
 from tabiya.support.errors import TabiyaError
+from tabiya.support.progress import ignore
 
-Watcher = Callable[[Tally], None]
+TallyWatcher = Callable[[Tally], None]
 """Called a few times a second. ``games`` and ``planned_games`` cost nothing; ``summary()`` costs milliseconds."""
 
 _COMMIT_SECONDS = 0.2
 _LOG = logging.getLogger(__name__)
 
 
-def play_batch(session: Session, name: str, config: Config, pool: Pool, watcher: Watcher | None = None) -> Summary:
+def play_batch(session: Session, name: str, config: Config, pool: Pool) -> Summary:
     """Begin the batch of that name, or go on with it. The caller vouches that ``config`` has not changed."""
     batch = StoredBatch(session, name) if name in batch_names(session) else Plan.of(config, pool).store(session, name)
-    return Runner(batch, pool, config).play(watcher)
+    return Runner(batch, pool, config).play()
 
 
 class Runner:
@@ -45,66 +43,54 @@ class Runner:
         """``given`` may change what has no bearing on the games: where they run, their saving, and what is said."""
         self._batch, self._session, self._pool = batch, batch.session, pool
         self._tally, self._accepts_changes = Tally(batch), accept_changes
-        with self._session.decoding():
-            self._config = config_from_data(batch.config_data)
+        self._config = batch.config
         self._io = (given or self._config).io_options
         self._affinity = (given or self._config).batch.affinity
         self._logs = FailureLogs(self._session.path)
 
-    def play(self, watcher: Watcher | None = None) -> Summary:
-        try:
-            if self._tally.games < self._tally.planned_games:
-                self._check_players()
-                admit_to_series(self._batch, self._config, self._pool, self._accepts_changes)
-                self._play_all(watcher or (lambda _: None))
-            else:
-                warn_of_changed_files(self._batch)
-        finally:
-            self._pool.cancel(self._pool.in_hand)
+    def play(self, watcher: TallyWatcher | None = None) -> Summary:
+        if self._tally.games < self._tally.planned_games:
+            for player in self._batch.players.values():
+                self._batch.settings_of(player)  # A worker could not say which file is at fault.
+            admit_to_series(self._batch, self._config, self._pool, self._accepts_changes)
+            self._play_all(watcher or ignore)
+        else:
+            warn_of_changed_files(self._batch)
         self._session.commit()
         return self._tally.summary()
 
-    def _check_players(self) -> None:
-        with self._session.decoding():
-            for player in self._batch.players.values():
-                settings_of(player)
+    def _play_all(self, watcher: TallyWatcher) -> None:
+        committed_at = 0.0
+        with closing(self._events()) as events:
+            for event in events:
+                self._store(event)
+                if monotonic() - committed_at >= _COMMIT_SECONDS:
+                    self._session.commit()
+                    committed_at = monotonic()
+                    watcher(self._tally)
 
-    def _play_all(self, watcher: Watcher) -> None:
-        jobs, committed_at = self._jobs(), 0.0
-        while True:
-            while self._pool.has_room and (job := self._next_job(jobs)):
-                self._pool.submit(job)
-            if self._pool.is_idle:
-                return
-            if monotonic() - committed_at >= _COMMIT_SECONDS:
-                self._session.commit()
-                committed_at = monotonic()
-                watcher(self._tally)
-            self._store(self._next_event())
-
-    def _next_job(self, jobs: Iterator[Job]) -> Job | None:
-        """Stored moves are checked here, since a worker could not say which file is at fault."""
-        with self._session.decoding():
-            if job := next(jobs, None):
-                moves = (*job.opening.moves, *(played.move for played in job.moves))
-                Opening(job.opening.fen, moves).board(game_for(self._config))
-            return job
-
-    def _next_event(self) -> Moved | Finished | None:
+    def _events(self) -> Generator[Moved | Finished | None, None, None]:
         try:
-            return self._pool.next_event(_COMMIT_SECONDS)
+            yield from self._pool.events(self._checked_jobs(), _COMMIT_SECONDS)
         except (KeyboardInterrupt, TabiyaError):
             self._session.commit()  # Only here is no write half done.
             raise
 
+    def _checked_jobs(self) -> Iterator[Job]:
+        """Stored moves are checked here, since a worker could not say which file is at fault."""
+        with self._session.decoding():
+            for job in self._jobs():
+                moves = (*job.opening.moves, *(played.move for played in job.moves))
+                Opening(job.opening.fen, moves).board(self._batch.game)
+                yield job
+
     def _jobs(self) -> Iterator[Job]:
         """Round by round, so that every pairing is as far along as the others."""
-        batch, session, seed = self._batch, self._session, self._config.random_seed or 0
-        files = {digest: session.files(digest) for digest in {each.files.digest for each in batch.players.values()}}
-        players = {name: replace(each, files=files[each.files.digest]) for name, each in batch.players.items()}
-        source = OpeningSource(self._config, seed, migrated(batch, self._config, session.files(batch.get("openings"))))
+        batch, seed = self._batch, self._config.random_seed or 0
+        players = batch.with_files(batch.players.values())
+        source = OpeningSource(self._config, seed, batch.openings_to_draw())
         openings, begun = OpeningSchedule(batch, source), batch.unfinished()
-        rules = replace(Rules.of(self._config, session.files(batch.get("tables"))), affinity=self._affinity)
+        rules = replace(Rules.of(self._config, batch.table_files), affinity=self._affinity)
         for number in range(batch.games_per_pairing):
             if all(tally.verdict for tally in self._tally.pairings):
                 return

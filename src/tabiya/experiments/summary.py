@@ -5,12 +5,16 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from tabiya.experiments.programs import Programs
+from tabiya.formats.json_data import json_of
+from tabiya.sessions.records import labelled
 from tabiya.statistics.elo import Estimate, elo_text
 from tabiya.statistics.intervals import Interval
 from tabiya.statistics.ratings import Rating
 from tabiya.statistics.sequential import SequentialTest
 from tabiya.support.notebook import Bar, html_table
 from tabiya.support.sharing import shareable
+
+_ELO = ("elo", "elo_error", "elo_low", "elo_high")
 
 
 @dataclass(frozen=True)
@@ -50,6 +54,10 @@ class PairingSummary:
     second_cost: MoveCost | None
     bins: bytes = field(repr=False)
     """Each distinct pair's place in ``pairs``, in order; ``test.replay(list(bins))`` gives the test's path."""
+    conditions: Mapping[str, Any] = field(default_factory=dict)
+    """The values of ``batch.conditions`` that both players have."""
+    label: str = ""
+    """The conditions in short, as in ``searchDepth=2``."""
 
     @property
     def games(self) -> int:
@@ -80,34 +88,22 @@ class PairingSummary:
         return Interval.of(self.estimate, 1 if self.is_self_play else 2)
 
     @property
-    def title(self) -> str:
+    def meeting(self) -> str:
         return f"{self.first} against {'itself' if self.is_self_play else self.second}"
 
+    @property
+    def title(self) -> str:
+        return labelled(self.meeting, self.label)
+
     def to_json(self, paths: bool = False) -> dict[str, Any]:
+        shown = {"varied": dict(self.varied), "conditions": dict(self.conditions)}
         return {
-            "first": self.first,
-            "second": self.second,
-            "varied": dict(self.varied) if paths else shareable(dict(self.varied)),
-            "finished": self.finished,
-            "games": self.games,
-            "wins": self.wins,
-            "draws": self.draws,
-            "losses": self.losses,
-            "pairs": list(self.pairs),
-            "repeats": self.repeats,
-            "elo": self.elo,
-            "eloError": self.elo_error,
-            "eloLow": self.elo_low,
-            "eloHigh": self.elo_high,
-            "normalizedElo": self.estimate.normalized_elo,
-            "normalizedEloError": self.estimate.normalized_elo_error,
-            "los": self.estimate.los,
-            "note": self.estimate.note,
-            "llr": self.llr,
-            "verdict": self.verdict,
-            "sprt": self.test and self._test_json(self.test),
-            "firstCost": self.first_cost and self.first_cost.to_json(),
-            "secondCost": self.second_cost and self.second_cost.to_json(),
+            **json_of(self, "first", "second"),
+            **{key: values if paths else shareable(values) for key, values in shown.items()},
+            **json_of(self, "finished", "games", "wins", "draws", "losses", "pairs", "repeats"),
+            **json_of(self.estimate, *_ELO, "normalized_elo", "normalized_elo_error", "los", "note"),
+            **json_of(self, "llr", "verdict", sprt=self.test and self._test_json(self.test)),
+            **json_of(self, "first_cost", "second_cost"),
         }
 
     def _test_json(self, test: SequentialTest) -> dict[str, Any]:
@@ -121,7 +117,7 @@ def elo_bar(row: PairingSummary | Rating) -> Bar:
     return Bar(0, 0, 0) if row.note == "the anchor" else Bar(row.elo, row.elo_low, row.elo_high)
 
 
-def _elo_cells(row: PairingSummary | Rating) -> tuple[str, Bar]:
+def elo_cells(row: PairingSummary | Rating) -> tuple[str, Bar]:
     return elo_text(row.elo, row.elo_low, row.elo_high), elo_bar(row)
 
 
@@ -136,7 +132,7 @@ class Summary:
     distinct_games: int
     pairings: tuple[PairingSummary, ...]
     ratings: tuple[Rating, ...]
-    """Joint ratings, highest first, where more than two players take part."""
+    """Joint ratings, highest first, where more than two players take part. Each condition has its own."""
     endings: Mapping[str, int]
     """How many games ended for each reason, commonest first."""
     forfeits: Mapping[str, Mapping[str, int]]
@@ -158,6 +154,15 @@ class Summary:
         return self.games >= self.planned_games
 
     @property
+    def by_condition(self) -> dict[str, dict[str, PairingSummary]]:
+        """The pairings by who meets whom, and then by their conditions' label. Empty without conditions."""
+        lines: dict[str, dict[str, PairingSummary]] = {}
+        for each in self.pairings:
+            if each.conditions:
+                lines.setdefault(each.meeting, {})[each.label] = each
+        return lines
+
+    @property
     def warnings(self) -> list[str]:
         texts = [
             f"{name} forfeited {', '.join(f'{count:,} by {reason}' for reason, count in reasons.items())}"
@@ -176,7 +181,7 @@ class Summary:
             (
                 each.title,
                 f"{each.wins}-{each.draws}-{each.losses}",
-                *_elo_cells(each),
+                *elo_cells(each),
                 "" if each.estimate.los is None else f"{each.estimate.los:.1%}",
                 each.test.describe(each.pairs) if each.test else each.estimate.note or "",
             )
@@ -184,38 +189,18 @@ class Summary:
         ]
         text = html_table(self.heading, ("Pairing", "W-D-L", "Elo (95%)", "", "LOS", ""), pairings, self.warnings)
         if self.ratings and not self.pairings[0].varied:
-            ratings = [(each.name, *_elo_cells(each), each.note or "") for each in self.ratings]
+            ratings = [(each.name, *elo_cells(each), each.note or "") for each in self.ratings]
             text += html_table("Joint ratings", ("Player", "Elo (95%)", "", ""), ratings)
         return text
 
     def to_json(self, paths: bool = False) -> dict[str, Any]:
         """``paths`` adds outside programs' paths and arguments."""
         return {
-            "name": self.name,
-            "game": self.game,
-            "seed": self.seed,
-            "release": self.release,
-            "engineSignature": self.engine_signature,
-            "finished": self.finished,
-            "games": self.games,
-            "plannedGames": self.planned_games,
-            "distinctGames": self.distinct_games,
+            **json_of(self, "name", "game", "seed", "release", "engine_signature"),
+            **json_of(self, "finished", "games", "planned_games", "distinct_games"),
             "pairings": [pairing.to_json(paths) for pairing in self.pairings],
-            "ratings": [
-                {
-                    "name": rating.name,
-                    "games": rating.games,
-                    "points": rating.points,
-                    "elo": rating.elo,
-                    "eloError": rating.elo_error,
-                    "eloLow": rating.elo_low,
-                    "eloHigh": rating.elo_high,
-                    "note": rating.note,
-                }
-                for rating in self.ratings
-            ],
-            "endings": dict(self.endings),
-            "forfeits": {name: dict(reasons) for name, reasons in self.forfeits.items()},
+            "ratings": [json_of(rating, "name", "games", "points", *_ELO, "note") for rating in self.ratings],
+            **json_of(self, "endings", "forfeits"),
             **self.programs.to_json(paths),
             "warnings": self.warnings,
         }

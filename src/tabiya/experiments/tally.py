@@ -1,22 +1,16 @@
 """Adds up results. A running batch and ``status`` count in the same way."""
 
-import os
 from collections import Counter
+from collections.abc import Sequence
 from operator import add
-from typing import Any
 
-from tabiya.experiments.generation.summary import GenerationSummary
 from tabiya.experiments.programs import Programs
 from tabiya.experiments.summary import MoveCost, PairingSummary, Summary
 from tabiya.sessions.batch import StoredBatch
-from tabiya.sessions.records import Effort, GameKey, GameResult, Pairing, Termination
-from tabiya.sessions.store import Session
-from tabiya.sessions.training import open_series
+from tabiya.sessions.records import PLAYED_OUT, Effort, GameKey, GameResult, Pairing, labelled
 from tabiya.statistics.elo import estimate
-from tabiya.statistics.ratings import joint_ratings
+from tabiya.statistics.ratings import Rating, joint_ratings
 from tabiya.statistics.sequential import SequentialTest
-
-_PLAYED_OUT = (Termination.NORMAL, Termination.ADJUDICATION)
 
 
 class PairingTally:
@@ -62,8 +56,8 @@ class PairingTally:
     def summary(self, planned: int) -> PairingSummary:
         losses, draws, wins = self._outcomes
         return PairingSummary(
-            first=self.pairing.first,
-            second=self.pairing.second,
+            first=self.pairing.plain(self.pairing.first),
+            second=self.pairing.plain(self.pairing.second),
             varied=self.pairing.varied,
             finished=self.verdict is not None or self.games >= planned,
             wins=wins,
@@ -78,11 +72,24 @@ class PairingTally:
             first_cost=_cost(self._efforts[0]),
             second_cost=_cost(self._efforts[1]),
             bins=bytes(self._bins),
+            conditions=self.pairing.conditions,
+            label=self.pairing.label,
         )
 
 
 def _cost(effort: Effort) -> MoveCost | None:
     return MoveCost(*(total / effort.moves for total in effort[1:])) if effort.moves else None
+
+
+def _ratings(pairings: Sequence[PairingSummary]) -> tuple[Rating, ...]:
+    """Players under different conditions never meet, so each condition's are rated by themselves."""
+    meetings: dict[str, list[tuple[str, str, Sequence[int]]]] = {}
+    for each in pairings:
+        first, second = labelled(each.first, each.label), labelled(each.second, each.label)
+        # Variants are named with the base first, which makes it the anchor of the ratings.
+        meeting = (second, first, each.pairs[::-1]) if each.varied else (first, second, each.pairs)
+        meetings.setdefault(each.label, []).append(meeting)
+    return tuple(rating for group in meetings.values() if len(group) > 1 for rating in joint_ratings(group))
 
 
 class Tally:
@@ -97,7 +104,7 @@ class Tally:
         self._forfeits: dict[str, Counter[str]] = {}
         with batch.session.decoding():
             config = batch.config_data
-            self._title = str(config.get("name") or batch.session.path.stem), config["game"], config["randomSeed"]
+            self._title = batch.title, config["game"], config["randomSeed"]
             sprt = config["batch"].get("sprt")
             test = SequentialTest(**sprt) if sprt else None
             self.pairings = [PairingTally(pairing, test) for pairing in batch.pairings()]
@@ -129,7 +136,7 @@ class Tally:
         tally.count(result)
         self._digests.add(result.digest)
         self._endings[result.reason] += 1
-        if result.termination not in _PLAYED_OUT and result.half_points != 1:
+        if result.termination not in PLAYED_OUT and result.half_points != 1:
             loser = tally.pairing.colours(result.key.number)[result.half_points // 2]
             self._forfeits.setdefault(loser, Counter())[result.reason] += 1
 
@@ -154,28 +161,16 @@ class Tally:
 
     def summary(self) -> Summary:
         pairings = tuple(tally.summary(self._batch.games_per_pairing) for tally in self.pairings)
-        # Variants are named with the base first, which makes it the anchor of the ratings.
-        meetings = [(p.second, p.first, p.pairs[::-1]) if p.varied else (p.first, p.second, p.pairs) for p in pairings]
         return Summary(
             *self._title,
             games=self.games,
             planned_games=self.planned_games,
             distinct_games=len(self._digests),
             pairings=pairings,
-            ratings=tuple(joint_ratings(meetings)) if len(pairings) > 1 else (),
+            ratings=_ratings(pairings),
             endings=dict(sorted(self._endings.items(), key=lambda item: (-item[1], item[0]))),
             forfeits={name: dict(sorted(reasons.items())) for name, reasons in sorted(self._forfeits.items())},
             release=self._batch.session.release,
-            engine_signature=self._batch.engine_version,
+            engine_signature=self._batch.engine_signature,
             programs=Programs.of(self._batch),
         )
-
-
-def status(session: str | os.PathLike[str], batch: str | None = None) -> Any:
-    """A session's `Summary` so far, also while it runs; for generated games, their `GenerationSummary`.
-
-    A tuning session has several batches, and the default is the last.
-    """
-    with Session.read(session) as store, store.decoding():
-        series = open_series(store, batch)
-        return Tally(series).summary() if isinstance(series, StoredBatch) else GenerationSummary.of(series)

@@ -8,8 +8,9 @@ from tabiya.config.models.ui import MoveNotation
 from tabiya.exports.game_formats import as_csv, as_epd, as_pgn, notation_named
 from tabiya.exports.results_pgn import as_results
 from tabiya.outputs import Output, kinds
+from tabiya.sessions.listing import open_series
+from tabiya.sessions.series import Series
 from tabiya.sessions.store import Session
-from tabiya.sessions.training import StoredSeries, open_series
 from tabiya.support.errors import InputError, argument
 from tabiya.support.progress import Progress, Watcher, shows_progress
 from tabiya.support.text import printable
@@ -71,7 +72,7 @@ def _check_options(form: str, encoding: str, **options: object) -> None:
 
 
 def _texts(
-    series: StoredSeries, form: str, notation: MoveNotation | None, encoding: str, provenance: bool, paths: bool
+    series: Series, form: str, notation: MoveNotation | None, encoding: str, provenance: bool, paths: bool
 ) -> Iterator[str]:
     with series.session.decoding():
         if form == "pgn":

@@ -14,9 +14,10 @@ from tabiya.formats.epd import format_epd
 from tabiya.formats.pgn_writer import format_game
 from tabiya.formats.training.games import whole_score
 from tabiya.games import Game
-from tabiya.sessions.batch import StoredGame
-from tabiya.sessions.records import GameRecord, PlayedMove, push_stored_move
-from tabiya.sessions.training import PLAYED_OUT, StoredSeries
+from tabiya.sessions.played_game import PlayedGame
+from tabiya.sessions.played_series import PlayedSeries
+from tabiya.sessions.records import PLAYED_OUT, GameRecord, PlayedMove, push_stored_move
+from tabiya.sessions.series import Series, StoredGame
 from tabiya.support.errors import InputError, argument
 
 _COLUMNS = "game pairing round white black result termination reason plies whiteNodes blackNodes opening fen moves"
@@ -35,7 +36,7 @@ def notation_named(game: Game, name: str | None) -> MoveNotation | None:
 
 
 def as_pgn(
-    batch: StoredSeries, notation: MoveNotation | None, traditional: bool, provenance: bool, paths: bool
+    batch: Series, notation: MoveNotation | None, traditional: bool, provenance: bool, paths: bool
 ) -> Iterator[str]:
     """``notation`` and ``traditional`` are those of `format_game`."""
     return map(PgnWriter(batch, notation, traditional, provenance, paths).text, batch.games())
@@ -46,7 +47,7 @@ class PgnWriter:
 
     def __init__(
         self,
-        batch: StoredSeries,
+        batch: Series,
         notation: MoveNotation | None = None,
         traditional: bool = False,
         provenance: bool = False,
@@ -57,6 +58,8 @@ class PgnWriter:
         self._credits = Credits(batch, paths)
 
     def text(self, stored: StoredGame) -> str:
+        if isinstance(self._batch, PlayedSeries):
+            return self._persons_text(self._batch.records[stored.key.number], stored)
         game, record, names = self._batch.game, stored.record, {True: stored.white, False: stored.black}
         board = record.opening.board(game)
         comments: list[str] = ["book"] * len(board.move_stack)
@@ -70,7 +73,21 @@ class PgnWriter:
         if self._provenance:
             tags["RandomSeed"] = self._batch.config_data["randomSeed"]
         return format_game(
-            game, board, tags, record.outcome.result, comments, notation=self._notation, traditional=self._traditional
+            game, board, tags, record.result, comments, notation=self._notation, traditional=self._traditional
+        )
+
+    def _persons_text(self, played: PlayedGame, stored: StoredGame) -> str:
+        """As `play` itself exports it, with its date and any annotations."""
+        game = self._batch.game
+        tags = {"Round": stored.key.number + 1, **played.pgn_tags(game, played.names)}
+        return format_game(
+            game,
+            played.board(game),
+            tags,
+            stored.record.result,
+            annotations=played.annotations,
+            notation=self._notation,
+            traditional=self._traditional,
         )
 
 
@@ -79,7 +96,7 @@ def _time_control_tag(settings: dict[str, Any]) -> str:
     return "-" if control is None else TimeControl.model_validate(control).pgn_tag()
 
 
-def _tags(batch: StoredSeries, stored: StoredGame, controls: dict[str, str]) -> dict[str, object]:
+def _tags(batch: Series, stored: StoredGame, controls: dict[str, str]) -> dict[str, object]:
     sides, record = batch.game.side_names, stored.record
     tags: dict[str, object] = {"Event": batch.config_data.get("name") or "Tabiya batch", "Round": stored.key.number + 1}
     tags |= {sides[True]: stored.white, sides[False]: stored.black}
@@ -113,17 +130,17 @@ def game_row(game: Game, number: int, stored: StoredGame) -> dict[str, Any]:
     (key, white, black, record), moves = stored, stored.record.uci_moves
     cells = (
         *(number, key.pairing + 1, key.number + 1, white, black),
-        *(record.outcome.result, record.termination.value, record.outcome.reason, len(moves)),
+        *(record.result, record.termination.value, record.outcome.reason, len(moves)),
         *(record.white_effort.nodes, record.black_effort.nodes),
         *(record.opening.name, record.opening.fen or game.start_fen, " ".join(moves)),
     )
     return dict(zip(_COLUMNS.split(), cells, strict=True))
 
 
-def as_csv(batch: StoredSeries) -> Iterator[str]:
+def as_csv(batch: Series) -> Iterator[str]:
     yield _csv_row(*_COLUMNS.split())
     game, credits = batch.game, Credits(batch)
-    for number, stored in enumerate(batch.games(), 1):
+    for number, stored in batch.numbered():
         white, black = credits.names(stored)
         yield _csv_row(*game_row(game, number, stored._replace(white=white, black=black)).values())
 
@@ -136,20 +153,20 @@ def _csv_row(*cells: object) -> str:
     return row.getvalue().removesuffix("\r\n") + "\n"
 
 
-def as_epd(batch: StoredSeries) -> Iterator[str]:
+def as_epd(batch: Series) -> Iterator[str]:
     """Each position in which a player moved, labelled with the game's result, as tuners read them.
 
     A forfeit's result says nothing of its positions, so they are left out.
     """
     game = batch.game
-    for number, stored in enumerate(batch.games(), 1):
+    for number, stored in batch.numbered():
         if stored.record.termination not in PLAYED_OUT:
             continue
         board, lines = stored.record.opening.board(game), []
         for played in stored.record.moves:
             position = board.copy(stack=False)
             push_stored_move(game, board, played.move)
-            operations: dict[str, object] = {"c9": stored.record.outcome.result}
+            operations: dict[str, object] = {"c9": stored.record.result}
             if played.centipawns is not None:
                 operations |= {"ce": _centipawn_evaluation(played.centipawns, played.mate), "acd": played.depth}
             operations["sm"] = game.format_move(position, board.move_stack[-1], game.pgn_notation)

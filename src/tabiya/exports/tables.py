@@ -11,14 +11,15 @@ from itertools import chain, cycle
 from math import nan
 from typing import Any
 
-from tabiya.experiments.summary import MoveCost, PairingSummary
+from tabiya.experiments.summary import MoveCost
 from tabiya.experiments.tally import Tally
 from tabiya.exports.game_formats import game_row
 from tabiya.exports.games import streamed
 from tabiya.sessions.batch import StoredBatch
+from tabiya.sessions.listing import all_series
 from tabiya.sessions.records import Opening
+from tabiya.sessions.series import Series
 from tabiya.sessions.store import Session
-from tabiya.sessions.training import StoredSeries, all_series
 from tabiya.sessions.tuning import Step, TuningHistory
 from tabiya.statistics.elo import Estimate, estimate
 from tabiya.support.errors import InputError
@@ -42,14 +43,15 @@ def table(session: str | os.PathLike[str], name: str, batch: str | None = None) 
     return streamed(session, rows)
 
 
-def _games(series: StoredSeries) -> Iterator[Row]:
-    for number, stored in enumerate(series.games(), 1):
-        yield {"batch": series.name, **game_row(series.game, number, stored), "whitePoints": stored.record.white_points}
+def _games(series: Series) -> Iterator[Row]:
+    for number, stored in series.numbered():
+        points = nan if stored.record.result == "*" else stored.record.white_points
+        yield {"batch": series.name, **game_row(series.game, number, stored), "whitePoints": points}
 
 
-def _moves(series: StoredSeries) -> Iterator[Row]:
+def _moves(series: Series) -> Iterator[Row]:
     batch = series.name
-    for number, (_, white, black, record) in enumerate(series.games(), 1):
+    for number, (_, white, black, record) in series.numbered():
         sides = [("white", white), ("black", black)]
         turns = cycle(sides if Opening(record.opening.fen).turn else sides[::-1])
         for ply, (played, (side, player)) in enumerate(zip(record.all_moves, turns, strict=False), 1):
@@ -69,15 +71,15 @@ def _moves(series: StoredSeries) -> Iterator[Row]:
             }
 
 
-def _pairings(series: StoredSeries) -> Iterator[Row]:
+def _pairings(series: Series) -> Iterator[Row]:
     pairings = Tally(series).summary().pairings if isinstance(series, StoredBatch) else ()
-    keys = dict.fromkeys(key for each in pairings for key in each.varied)
-    varied = {key: _varied_column(key, pairings) for key in keys}
+    settings = [{**each.varied, **each.conditions} for each in pairings]
+    varied = {key: _varied_column(key, settings) for key in dict.fromkeys(chain.from_iterable(settings))}
     for index, pairing in enumerate(pairings):
         data = pairing.to_json()
         row = {"batch": series.name, "pairing": index + 1, "first": pairing.first, "second": pairing.second}
         row |= {key: column[index] for key, column in varied.items()}
-        row |= {key: data[key] for key in ("finished", "games", "wins", "draws", "losses", "repeats")}
+        row |= {key: data[key] for key in ("conditions", "finished", "games", "wins", "draws", "losses", "repeats")}
         row |= dict(zip(_PAIR_COLUMNS, pairing.pairs, strict=True))
         row |= {key: _number(data[key]) for key in _ESTIMATES}
         for side, cost in (("first", pairing.first_cost), ("second", pairing.second_cost)):
@@ -85,14 +87,14 @@ def _pairings(series: StoredSeries) -> Iterator[Row]:
         yield row | {key: data[key] or "" for key in ("verdict", "note")}
 
 
-def _varied_column(key: str, pairings: Sequence[PairingSummary]) -> list[Any]:
+def _varied_column(key: str, pairings: Sequence[Row]) -> list[Any]:
     """Numbers where the key is only given numbers; otherwise text, spelt as in JSON."""
-    values = [each.varied[key] for each in pairings if key in each.varied]
+    values = [each[key] for each in pairings if key in each]
     if all(type(value) is int for value in values) and len(values) == len(pairings):
         return values
     if all(type(value) in (int, float) for value in values):
-        return [_number(each.varied.get(key)) for each in pairings]
-    cells = (each.varied.get(key, "") for each in pairings)
+        return [_number(each.get(key)) for each in pairings]
+    cells = (each.get(key, "") for each in pairings)
     return [cell if isinstance(cell, str) else json.dumps(cell) for cell in cells]
 
 

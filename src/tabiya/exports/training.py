@@ -12,7 +12,8 @@ from tabiya.formats.training.bullet import write_bullet
 from tabiya.formats.training.games import MATE_SCORES, NO_SCORE, ScoredGames
 from tabiya.formats.training.text import write_text
 from tabiya.formats.training.viri import write_viri
-from tabiya.sessions.training import StoredSeries, scored_games
+from tabiya.sessions.series import Series
+from tabiya.sessions.training import scored_games
 from tabiya.support.errors import InputError
 
 _FILTERED_WIN = 31500
@@ -25,7 +26,7 @@ def _with_wins_as_mates(games: ScoredGames) -> ScoredGames:
     return replace(games, scores=np.where(is_ruled_win, np.sign(scores) * _FILTERED_WIN, scores).astype(np.int16))
 
 
-def export_training_data(series: StoredSeries, form: str, quiet_only: bool = False) -> Iterator[bytes]:
+def export_training_data(series: Series, form: str, quiet_only: bool = False) -> Iterator[bytes]:
     """The file's bytes, a part at a time. ``quiet_only`` has no bearing on viriformat, which holds whole games."""
     game, path = series.game, series.session.path
     if form != "text" and game.name != "chess":

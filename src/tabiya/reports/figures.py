@@ -37,7 +37,7 @@ class NotebookFigure(Figure):
 
 
 def figures(session: str | os.PathLike[str], batch: str | None = None) -> dict[str, Figure]:
-    """Each chart by its name, to be changed and saved like any figure. A sweep's chart is named by its key."""
+    """Each chart by its name, to be changed and saved like any figure. A swept key or a condition names its own."""
     return {name: figure_of(chart) for name, chart in _charts(session, batch).items()}
 
 
@@ -94,7 +94,7 @@ def _charts(session: str | os.PathLike[str], batch: str | None) -> dict[str, Dra
     charts = {_name(each): each.drawing for each in _found_in([values.get("tuning"), values.get("networks")])}
     for maps in values["tuning"].heat_maps if values["tuning"] else ():
         charts[f"{maps.piece} {maps.phase}".replace(" ", "-")] = Drawing(partial(_draw_heat_maps, maps), (9, 3.2))
-    charts |= {key: chart.drawing for key, chart in values.get("sweeps", ())}
+    charts |= {key: chart.drawing for key, chart in (*values.get("conditions", ()), *values.get("sweeps", ()))}
     if test := values.get("test_chart"):
         charts["test"] = test.drawing
     if (summary := values["summary"]) and summary.games:

@@ -1,14 +1,19 @@
 """Gathers the sections of a session's page."""
 
-from typing import Any
+from collections import deque
+from typing import Any, cast
 
 from markupsafe import Markup
 
+from tabiya.experiments.play_summary import PlaySummary
 from tabiya.experiments.programs import Programs
 from tabiya.experiments.tally import Tally
 from tabiya.reports import players, scores, tuning, viewer
 from tabiya.reports.networks import NetworkSection
 from tabiya.sessions.batch import StoredBatch, batch_names
+from tabiya.sessions.listing import open_series
+from tabiya.sessions.played_game import KIND
+from tabiya.sessions.played_series import PlayedSeries
 from tabiya.sessions.store import Session
 from tabiya.sessions.tuning import RESULT, SPSA, TuningHistory
 from tabiya.tuning.verdicts import how_it_was_decided, proven_sign, verdict
@@ -21,6 +26,8 @@ def page_values(session: Session, batch_name: str | None, most_games: int) -> di
     history = TuningHistory.read(session)
     values: dict[str, Any] = {"version": __version__, "file": session.path.name, "summary": None, "tuning": None}
     values["release"] = session.release
+    if session.kind == KIND:
+        return values | _person_values(cast(PlayedSeries, open_series(session, batch_name)), most_games)
     if history is None or batch_name or batch_names(session):
         batch = StoredBatch(session, batch_name or (history.confirmation if history else None))
         values |= _batch_values(batch, most_games, history is not None and batch.name == history.confirmation)
@@ -30,7 +37,21 @@ def page_values(session: Session, batch_name: str | None, most_games: int) -> di
 
 
 def render(session: Session, batch_name: str | None, most_games: int) -> str:
-    return fill("page.html", page_values(session, batch_name, most_games), "batch_viewer.js")
+    template = "person.html" if session.kind == KIND else "page.html"
+    return fill(template, page_values(session, batch_name, most_games), "batch_viewer.js")
+
+
+def _person_values(series: PlayedSeries, most_games: int) -> dict[str, Any]:
+    """The board has the latest games."""
+    shown = deque(series.numbered(), most_games)
+    return {
+        "title": series.title,
+        "first_side": series.game.side_names[True],
+        "second_side": series.game.side_names[False],
+        "person": PlaySummary.of(series),
+        "shown_games": len(shown),
+        "viewer_data": Markup(script_json(viewer.games_data(series.game, shown))),
+    }
 
 
 def _batch_values(batch: StoredBatch, most_games: int, is_closing_match: bool) -> dict[str, Any]:
@@ -47,6 +68,7 @@ def _batch_values(batch: StoredBatch, most_games: int, is_closing_match: bool) -
             summary.pairings, proven_sign(summary.pairings[0].pairs) if is_closing_match else None
         ),
         "rating_bars": scores.bars(summary.ratings),
+        "conditions": scores.condition_charts(batch, summary),
         "sweeps": scores.sweep_charts(batch, summary),
         "test_chart": scores.test_chart(summary),
         "comparison": players.compare(batch),

@@ -7,42 +7,42 @@ from typing import Any, NamedTuple
 from tabiya.config.loading.writer import to_yaml
 from tabiya.config.models.search import LIMITS
 from tabiya.experiments.changes import differences
-from tabiya.experiments.design import BASE
 from tabiya.sessions.batch import StoredBatch
 from tabiya.sessions.records import Player
 from tabiya.support.sharing import shareable
 
 
-class Difference(NamedTuple):
+class KeyDifference(NamedTuple):
     key: str
     reference: Any
     own: Any
 
 
-class Comparison(NamedTuple):
+class PlayerComparison(NamedTuple):
     reference: str
     reference_yaml: str
-    others: dict[str, list[Difference]]
+    others: dict[str, list[KeyDifference]]
 
 
-def compare(batch: StoredBatch) -> Comparison:
+def compare(batch: StoredBatch) -> PlayerComparison:
     players = batch.players
     meetings = Counter(name for pairing in batch.pairings() for name in (pairing.second, pairing.first))
     # The base or a gauntlet's anchor; but one of Tabiya's own, since an outside engine has few keys.
-    name = min(meetings, key=lambda each: (players[each].program is not None, each != BASE, -meetings[each]))
+    bases = {pairing.second for pairing in batch.pairings() if pairing.varied}
+    name = min(meetings, key=lambda each: (players[each].program is not None, each not in bases, -meetings[each]))
     reference = _settings(players[name])
     others = {other: _differences(players[name], player) for other, player in players.items() if other != name}
-    return Comparison(name, to_yaml(shareable(reference)), others)
+    return PlayerComparison(name, to_yaml(shareable(reference)), others)
 
 
-def _differences(reference: Player, player: Player) -> list[Difference]:
+def _differences(reference: Player, player: Player) -> list[KeyDifference]:
     old, new = _settings(reference), _settings(player)
     if player.program is not None:
         old = {key: old[key] for key in new if key in old} | _limits(old)
-    found = [Difference(key, shareable(was, key), shareable(own, key)) for key, was, own in differences(old, new)]
+    found = [KeyDifference(key, shareable(was, key), shareable(own, key)) for key, was, own in differences(old, new)]
     if not found and player.files != reference.files:
         return [
-            Difference("the contents of its books or criteria", reference.files.digest[:8], player.files.digest[:8])
+            KeyDifference("the contents of its books or criteria", reference.files.digest[:8], player.files.digest[:8])
         ]
     return found
 

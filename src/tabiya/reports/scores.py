@@ -1,10 +1,9 @@
-"""Charts of a batch's scores: each pairing's Elo, Elo against a swept value, and the paths of sequential tests."""
+"""Charts of a batch's scores: each pairing's Elo, Elo against a swept value or a condition, and sequential tests."""
 
-import json
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
@@ -14,11 +13,12 @@ from tabiya.experiments.summary import PairingSummary, Summary, elo_bar
 from tabiya.reports.charts import COLOURS, INK, Drawing, chart, label, legend, thinned
 from tabiya.reports.elo_axis import EloAxis
 from tabiya.sessions.batch import StoredBatch
+from tabiya.statistics.intervals import Interval
 from tabiya.statistics.ratings import Rating
 from tabiya.statistics.sequential import SequentialTest
 from tabiya.support.notebook import reach_of
 
-_MOST_TICKS = 25
+_FEW_TICKS, _MOST_TICKS = 6, 25
 _DODGE_POINTS, _WIDEST_DODGE = 5, 20
 _UNKNOWN = object()
 
@@ -53,23 +53,57 @@ def endings(summary: Summary) -> Drawing:
     return Drawing(draw, (7.2, 0.9 + 0.28 * len(summary.endings)))
 
 
+class _Axis(NamedTuple):
+    """A key whose values a chart runs along."""
+
+    key: str
+    values: list[Any]
+    elo_label: str
+    base: Any = _UNKNOWN
+    """The base's own value, in a sweep."""
+
+
+_Lines = dict[str, list[tuple[Any, Interval]]]
+"""Each line's points, by its name in the legend."""
+
+
 def sweep_charts(batch: StoredBatch, summary: Summary) -> list[tuple[str, Markup]]:
-    charts, sweep = [], batch.config_data["batch"].get("sweep", {})
-    names = {key: name_values(key, values) for key, values in sweep.items()}
-    for key, values in sweep.items():
-        lines: dict[str, list[PairingSummary]] = {}
-        for pairing in summary.pairings:
-            if key in pairing.varied and pairing.interval:
-                others = {
-                    path: names[path][sweep[path].index(value)] for path, value in pairing.varied.items() if path != key
-                }
-                lines.setdefault(_spell(others), []).append(pairing)
-        # No chart has more lines than there are colours to tell them apart.
-        for part, first in enumerate(range(0, len(lines), len(COLOURS)), 1):
-            base, name = _look_up(json.loads(batch.players[BASE].settings), key), f"{key}-{part}" if first else key
-            some = dict(list(lines.items())[first : first + len(COLOURS)])
-            charts.append((name, chart(f"Elo against {name}", partial(_draw_sweep, key, values, base, some))))
+    charts, options = list[tuple[str, Markup]](), batch.config_data["batch"]
+    for key, values in options.get("sweep", {}).items():
+        axis = _Axis(key, values, "Elo against the base", _look_up(batch.config_data, key))
+        charts += _charts_along(axis, _lines(key, options, summary, lambda _: ""))
     return charts
+
+
+def condition_charts(batch: StoredBatch, summary: Summary) -> list[tuple[str, Markup]]:
+    """For each key of the conditions, a line for each pairing and each combination of the other keys."""
+    charts, options = list[tuple[str, Markup]](), batch.config_data["batch"]
+    elo_label = "Elo against the base" if all(each.varied for each in summary.pairings) else "Elo"
+    for key, values in options.get("conditions", {}).items():
+        lines = _lines(key, options | {"sweep": {}}, summary, lambda each: each.first if each.varied else each.meeting)
+        charts += _charts_along(_Axis(key, values, elo_label), lines)
+    return charts
+
+
+def _lines(key: str, options: Mapping[str, Any], summary: Summary, lead: Callable[[PairingSummary], str]) -> _Lines:
+    """A line is named by its ``lead``, and by the values of the other swept keys and conditions."""
+    lists, lines = {**options.get("sweep", {}), **options.get("conditions", {})}, _Lines()
+    names = {path: dict(zip(map(repr, each), name_values(path, each), strict=True)) for path, each in lists.items()}
+    for pairing in summary.pairings:
+        settings = {path: value for path, value in {**pairing.varied, **pairing.conditions}.items() if path in lists}
+        if key in settings and pairing.interval:
+            others = {path: names[path].get(repr(value), "") for path, value in settings.items() if path != key}
+            name = ", ".join(filter(None, (lead(pairing), _spell(others))))
+            lines.setdefault(name, []).append((settings[key], pairing.interval))
+    return lines
+
+
+def _charts_along(axis: _Axis, lines: _Lines) -> Iterator[tuple[str, Markup]]:
+    """No chart has more lines than there are colours to tell them apart."""
+    items = list(lines.items())
+    for part, first in enumerate(range(0, len(items), len(COLOURS)), 1):
+        name, some = f"{axis.key}-{part}" if first else axis.key, dict(items[first : first + len(COLOURS)])
+        yield name, chart(f"Elo against {name}", partial(_draw_lines, axis, some))
 
 
 def _spell(names: Mapping[str, str]) -> str:
@@ -85,13 +119,14 @@ def _look_up(settings: Any, key: str) -> Any:
     return settings
 
 
-def _draw_sweep(key: str, values: list[Any], base: Any, lines: Mapping[str, list[PairingSummary]], axes: Any) -> None:
+def _draw_lines(axis: _Axis, lines: _Lines, axes: Any) -> None:
+    key, values, elo_label, base = axis
     is_numeric = all(type(value) in (int, float) for value in values)
     place = float if is_numeric else values.index
     axes.axhline(0, color=INK, linewidth=0.8, alpha=0.5)
     handles = []
     has_base = type(base) in (int, float) if is_numeric else base in values
-    curves = [{place(each.varied[key]): each.interval for each in line if each.interval} for line in lines.values()]
+    curves = [{place(value): interval for value, interval in line} for line in lines.values()]
     scale = EloAxis(axes, [interval for curve in curves for interval in curve.values()])
     for index, (others, curve) in enumerate(zip(lines, curves, strict=True)):
         colour, transform = COLOURS[index], _dodged(axes, index, len(lines))
@@ -110,9 +145,11 @@ def _draw_sweep(key: str, values: list[Any], base: Any, lines: Mapping[str, list
         ticks = range(0, len(values), len(values) // _MOST_TICKS + 1)
         axes.set_xticks(ticks, [label(brief(name_values(key, values)[tick]).strip('"')) for tick in ticks])
         axes.set_xlim(-0.5, len(values) - 0.5)
+    elif base is _UNKNOWN and len(values) <= _FEW_TICKS:
+        axes.set_xticks(values)
     elif all(type(value) is int for value in values):
         axes.locator_params(axis="x", integer=True)
-    axes.set(xlabel=label(key), ylabel="Elo against the base")
+    axes.set(xlabel=label(key), ylabel=elo_label)
     legend(axes, handles, list(lines), least=1 if any(lines) else 2)
 
 

@@ -1,22 +1,25 @@
 """The games that go on the page's board, as the data that ``viewer.js`` reads."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from tabiya.exports.evaluations import score_after
 from tabiya.games import Game
-from tabiya.sessions.batch import StoredBatch, StoredGame
-from tabiya.sessions.records import GameKey, GameResult, push_stored_move
-from tabiya.sessions.training import PLAYED_OUT
+from tabiya.sessions.batch import StoredBatch
+from tabiya.sessions.records import PLAYED_OUT, GameKey, GameResult, push_stored_move
+from tabiya.sessions.series import StoredGame
 from tabiya.web.assets import board_data
 
 
 def viewer_data(batch: StoredBatch, most: int) -> dict[str, Any]:
-    game, counted = batch.game, _counted(batch)
+    counted = _counted(batch)
     numbers = {result.key: number for number, result in enumerate(counted, 1)}
-    games = [_game_data(game, numbers[stored.key], stored) for stored in batch.games(only=_choose(counted, most))]
-    return {"board": board_data(game), "games": games}
+    return games_data(batch.game, ((numbers[each.key], each) for each in batch.games(only=_choose(counted, most))))
+
+
+def games_data(game: Game, numbered: Iterable[tuple[int, StoredGame]]) -> dict[str, Any]:
+    return {"board": board_data(game), "games": [_game_data(game, *each) for each in numbered]}
 
 
 def _counted(batch: StoredBatch) -> list[GameResult]:
@@ -46,7 +49,7 @@ def _game_data(game: Game, number: int, stored: StoredGame) -> dict[str, Any]:
     data = {
         "number": number,
         "players": [stored.white, stored.black],
-        "result": record.outcome.result,
+        "result": record.result,
         "ending": f"{record.outcome.reason} ({record.detail})" if record.detail else record.outcome.reason,
         "opening": record.opening.name,
         "fen": board.fen(),

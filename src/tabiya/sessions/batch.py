@@ -4,10 +4,10 @@ import json
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from itertools import starmap
+from typing import Any, Self
 
-from tabiya.config.models.rules import Variant
-from tabiya.games import DEFAULT_GAME, Game, Outcome, get_game
+from tabiya.games import Outcome
 from tabiya.sessions.records import (
     Bundle,
     Effort,
@@ -20,49 +20,33 @@ from tabiya.sessions.records import (
     Player,
     Termination,
 )
+from tabiya.sessions.series import WINNERS, Series, StoredGame
 from tabiya.sessions.store import Session, expand
 from tabiya.support.errors import InputError
 
 MAIN = "main"
-WINNERS = {0: False, 1: None, 2: True}
+REDESIGNS = "redesigns"
+"""A batch's record of how often its design was changed."""
 _EFFORTS = "whiteMoves, whiteDepth, whiteNodes, whiteSeconds, blackMoves, blackDepth, blackNodes, blackSeconds"
 _COUNTED = "(counted IS NULL OR number < counted)"
-
-
-class StoredGame(NamedTuple):
-    key: GameKey
-    white: str
-    black: str
-    record: GameRecord
 
 
 def batch_names(session: Session) -> list[str]:
     return [name for (name,) in session.query("SELECT name FROM batches ORDER BY batch")]
 
 
-def game_of(session: Session, config_data: Mapping[str, Any]) -> Game:
-    from tabiya.config.models.root import GAMES
-
-    if (name := config_data.get("game")) not in GAMES:
-        raise session.damaged(f"there is no game called {name!r}")
-    if (variant := config_data.get("variant", Variant.STANDARD)) not in list(Variant):
-        raise session.damaged(f"there is no variant called {variant!r}")
-    if variant != Variant.STANDARD and name != DEFAULT_GAME:
-        raise session.damaged(f"{name} has no variant {variant}")
-    return get_game(name, Variant(variant))
-
-
-class StoredBatch:
+class StoredBatch(Series):
     def __init__(self, session: Session, name: str | None = None) -> None:
         """The batch of that name, or the session's latest."""
         names = batch_names(session)
         if session.kind == "play":
-            raise InputError(f"{session.path}: these games are from `tabiya play`, whose :games and :export show them")
+            raise InputError(
+                f"{session.path}: these games are from `tabiya play`, which `tabiya status` and `export` show"
+            )
         if session.kind == "generate":
             raise InputError(f"{session.path}: these are training games, which `tabiya status` and `export` show")
         if not names:
-            why = ": SPSA stores only those of its matches" if session.records("tuning/iteration/") else ""
-            raise InputError(f"{session.path}: this session holds no games yet{why}")
+            raise InputError(f"{session.path}: this session holds no games yet")
         if name is not None and name not in names:
             raise InputError(f"{session.path}: there is no batch {name!r} here, only {', '.join(names)}")
         self.session = session
@@ -86,18 +70,45 @@ class StoredBatch:
         [(batch,)] = session.query("SELECT count(*) FROM batches")
         row = (batch, name, json.dumps(config_data), config_data["batch"]["games"])
         session.query("INSERT INTO batches VALUES (?, ?, ?, ?)", row)
+        created = cls(session, name)
+        created._add_field(players, pairings)
+        return created
+
+    def _add_field(self, players: Iterable[Player], pairings: Iterable[Pairing]) -> None:
+        stored: set[str] = set()
         for player in players:
-            session.put_files(player.files.blobs)
-            session.query(
-                "INSERT INTO players VALUES (?, ?, ?, ?, ?)",
-                (batch, player.name, player.settings, player.files.digest, player.program),
-            )
-        for index, pairing in enumerate(pairings):
-            session.query(
-                "INSERT INTO pairings VALUES (?, ?, ?, ?, ?, ?, NULL)",
-                (batch, index, pairing.first, pairing.second, json.dumps(pairing.varied), pairing.counted),
-            )
-        return cls(session, name)
+            if player.files.blobs and player.files.digest not in stored:
+                stored.add(self.session.put_files(player.files.blobs).digest)
+            row = (self._id, player.name, player.settings, player.files.digest, player.program)
+            self.session.query("INSERT INTO players VALUES (?, ?, ?, ?, ?)", row)
+        for index, each in enumerate(pairings):
+            meeting = each.first, each.second, json.dumps(each.varied), each.counted, each.verdict
+            values = (self._id, index, *meeting, json.dumps(each.conditions), each.label)
+            self.session.query("INSERT INTO pairings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", values)
+
+    def redesigned(
+        self,
+        config_data: Mapping[str, Any],
+        players: Iterable[Player],
+        pairings: Iterable[Pairing],
+        places: Sequence[int],
+    ) -> Self:
+        """With these players and pairings, among which each of the old pairings has its ``places``, with its games."""
+        query = self.session.query
+        query("UPDATE batches SET config = ? WHERE batch = ?", (json.dumps(config_data), self._id))
+        query("DELETE FROM players WHERE batch = ?", (self._id,))
+        query("DELETE FROM pairings WHERE batch = ?", (self._id,))
+        self._add_field(players, pairings)
+        query("CREATE TEMP TABLE places (old INTEGER PRIMARY KEY, new INTEGER)")
+        for row in enumerate(places):
+            query("INSERT INTO places VALUES (?, ?)", row)
+        # By way of negative numbers, so that no two games ever have one key.
+        for table in ("results", "unfinished"):
+            for number in ("-1 - (SELECT new FROM places WHERE old = pairing)", "-1 - pairing"):
+                query(f"UPDATE {table} SET pairing = {number} WHERE batch = ?", (self._id,))
+        query("DROP TABLE places")
+        self.put(REDESIGNS, self.get(REDESIGNS, 0) + 1)
+        return type(self)(self.session, self.name)
 
     def get(self, name: str, default: Any = None) -> Any:
         """A record of this batch's own."""
@@ -106,13 +117,17 @@ class StoredBatch:
     def put(self, name: str, value: object) -> None:
         self.session.put(f"batch/{self._id}/{name}", value)
 
-    @cached_property
-    def game(self) -> Game:
-        return game_of(self.session, self.config_data)
+    @property
+    def engine_signature(self) -> str:
+        return str(self.get("engineVersion", ""))
 
     @property
-    def engine_version(self) -> str:
-        return str(self.get("engineVersion", ""))
+    def opening_files(self) -> Bundle:
+        return self.session.files(self.get("openings"))
+
+    @property
+    def table_files(self) -> Bundle:
+        return self.session.files(self.get("tables"))
 
     def is_finished(self) -> bool:
         sql = "SELECT pairing, count(*) FROM results WHERE batch = ? GROUP BY pairing"
@@ -128,18 +143,20 @@ class StoredBatch:
 
     @cached_property
     def players(self) -> dict[str, Player]:
-        """Their bundles are empty; ``session.files`` has the contents."""
         sql = "SELECT name, settings, bundle, program FROM players WHERE batch = ? ORDER BY rowid"
         rows = self.session.query(sql, (self._id,))
         return {name: Player(name, settings, Bundle(digest), program) for name, settings, digest, program in rows}
 
     def pairings(self) -> list[Pairing]:
-        sql = "SELECT first, second, varied, counted, verdict FROM pairings WHERE batch = ? ORDER BY pairing"
+        columns = "first, second, varied, counted, verdict, conditions, label"
+        rows = self.session.query(f"SELECT {columns} FROM pairings WHERE batch = ? ORDER BY pairing", (self._id,))
+
+        def decode(first: str, second: str, varied: str, counted: int, verdict: str, both: str, label: str) -> Pairing:
+            names = self.players[first].name, self.players[second].name
+            return Pairing(*names, dict(json.loads(varied)), counted, verdict, dict(json.loads(both)), label)
+
         with self.session.decoding():
-            return [
-                Pairing(self.players[first].name, self.players[second].name, dict(json.loads(varied)), *test)
-                for first, second, varied, *test in self.session.query(sql, (self._id,))
-            ]
+            return list(starmap(decode, rows))
 
     def record_test(self, pairing: int, counted: int, verdict: str | None) -> None:
         sql = "UPDATE pairings SET counted = ?, verdict = ? WHERE batch = ? AND pairing = ?"

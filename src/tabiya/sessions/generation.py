@@ -10,9 +10,8 @@ import numpy as np
 
 from tabiya.formats.training.games import LARGEST_SCORE, NO_MOVE, NO_SCORE, ScoredGame, ScoredGames, grouped
 from tabiya.games import Game, Outcome
-from tabiya.sessions.batch import WINNERS, StoredGame, game_of
 from tabiya.sessions.records import Bundle, GameKey, GameRecord, Opening, PlayedMove, Player, Termination
-from tabiya.sessions.schema import GENERATED_GAMES
+from tabiya.sessions.series import WINNERS, Series, StoredGame
 from tabiya.sessions.store import Session, expand
 from tabiya.support.errors import InputError
 
@@ -63,8 +62,10 @@ def generation_names(session: Session) -> list[str]:
         return [name.removeprefix(_PREFIX) for name in sorted(records, key=lambda name: int(records[name]["order"]))]
 
 
-class StoredGeneration:
+class StoredGeneration(Series):
     """Its games are numbered from zero, without gaps."""
+
+    engine_signature = ""
 
     def __init__(self, session: Session, name: str | None = None) -> None:
         """The series of that name, or the session's latest."""
@@ -76,13 +77,12 @@ class StoredGeneration:
         with session.decoding():
             self.config_data: dict[str, Any] = dict(self._record["config"])
             self.wanted_positions, self.seconds = int(self._record["positions"]), float(self._record["seconds"])
-            self.engine_version, self.openings_digest = str(self._record["engineVersion"]), self._record["openings"]
+            self.engine_signature, self.openings_digest = str(self._record["engineVersion"]), self._record["openings"]
 
     @classmethod
     def create(
         cls, session: Session, name: str, config_data: Mapping[str, Any], player: Player, openings: Bundle, version: str
     ) -> Self:
-        session.upgrade(GENERATED_GAMES)
         record = {
             "order": len(generation_names(session)),
             "config": config_data,
@@ -99,17 +99,20 @@ class StoredGeneration:
 
     def save(self) -> None:
         """Commit the games added, and the attributes that may change."""
-        changing = {"positions": self.wanted_positions, "seconds": self.seconds, "engineVersion": self.engine_version}
+        changing = {"positions": self.wanted_positions, "seconds": self.seconds, "engineVersion": self.engine_signature}
         self.session.put(_PREFIX + self.name, self._record | changing)
         self.session.commit()
 
-    @cached_property
-    def game(self) -> Game:
-        return game_of(self.session, self.config_data)
+    @property
+    def opening_files(self) -> Bundle:
+        return self.session.files(self.openings_digest)
+
+    def finished_games(self) -> int:
+        return self.totals().games
 
     @cached_property
     def players(self) -> dict[str, Player]:
-        """The one player. Its bundle is empty; ``session.files`` has the contents."""
+        """There is one."""
         with self.session.decoding():
             name, settings, digest = map(str, self._record["player"])
         return {name: Player(name, settings, Bundle(digest), self._record.get("program"))}

@@ -24,6 +24,18 @@ def lock_for_writing(session: Path) -> ExitStack:
     return held
 
 
+def is_being_written(session: Path) -> bool:
+    """Whether a process holds its lock. Trying the lock could turn a writer away, so only a marked one is tried."""
+    real = Path(os.path.realpath(session))
+    if not os.path.exists(real.with_name(f".{real.name}.lock")):
+        return False
+    try:
+        with locked(session, wait=False):
+            return False
+    except OSError:  # It is held, or is another user's, which we cannot try.
+        return True
+
+
 def require_locks(session: Path) -> None:
     """SQLite reports a file system without locks as a busy database, so try a lock of our own."""
     try:

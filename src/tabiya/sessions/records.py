@@ -5,9 +5,12 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tabiya.games import Board, Game, Outcome
+
+if TYPE_CHECKING:
+    from tabiya.config.models.root import Config
 
 
 class Opening(NamedTuple):
@@ -56,13 +59,18 @@ class PlayedMove(NamedTuple):
 
 
 class Termination(StrEnum):
-    """The values of PGN's Termination tag that a batch can give."""
+    """Values of PGN's Termination tag. Only a person's game is ever unterminated."""
 
     NORMAL = "normal"
     ADJUDICATION = "adjudication"
     TIME_FORFEIT = "time forfeit"
     RULES_INFRACTION = "rules infraction"
     ABANDONED = "abandoned"
+    UNTERMINATED = "unterminated"
+
+
+PLAYED_OUT = (Termination.NORMAL, Termination.ADJUDICATION)
+"""The result of any other game says nothing of its positions."""
 
 
 class Effort(NamedTuple):
@@ -95,6 +103,10 @@ class GameRecord:
     def all_moves(self) -> tuple[PlayedMove, ...]:
         """The same with their scores. The opening's have "opening" for their book."""
         return *(PlayedMove(move, book="opening") for move in self.opening.moves), *self.moves
+
+    @property
+    def result(self) -> str:
+        return "*" if self.termination is Termination.UNTERMINATED else self.outcome.result
 
     @property
     def white_points(self) -> float:
@@ -153,10 +165,20 @@ class Player:
     pinned: tuple[tuple[str, str], ...] = ()
     """In a job: the checksums that its program or its tables must have. See ``players/pinning.py``."""
 
+    def config(self) -> "Config":
+        from tabiya.config.loading.loader import config_from_data
+
+        return config_from_data(json.loads(self.settings), f"the player {self.name}")
+
     @property
     def tablebases(self) -> str | list[str] | None:
         """The folders that it needs on the machine where it plays, or None. They are not among its files."""
         return (json.loads(self.settings).get("searchOptions", {}).get("syzygy") or {}).get("folders")
+
+
+def labelled(name: str, label: str) -> str:
+    """Under other conditions it is another player, so it has another name."""
+    return f"{name} [{label}]" if label else name
 
 
 @dataclass(frozen=True)
@@ -168,6 +190,14 @@ class Pairing:
     counted: int | None = None
     """Under a sequential test, how many games it has consumed. Later ones count nowhere."""
     verdict: str | None = None
+    conditions: Mapping[str, object] = field(default_factory=dict)
+    """The values of ``batch.conditions`` that both players have."""
+    label: str = ""
+    """The conditions in short, as in ``searchDepth=2``. The players' names end with it: see `labelled`."""
+
+    def plain(self, name: str) -> str:
+        """A player's name without the conditions."""
+        return name.removesuffix(labelled("", self.label))
 
     @property
     def is_self_play(self) -> bool:

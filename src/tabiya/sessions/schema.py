@@ -4,14 +4,16 @@ import sqlite3
 from contextlib import closing
 from functools import cache
 
-FIRST_FORMAT, GENERATED_GAMES = 1, 2
-FORMAT_VERSION = GENERATED_GAMES
-"""The newest format. A session has the oldest that can hold it, so that as many releases as possible can open it."""
+FORMAT_VERSION = 3
 APPLICATION_ID = int.from_bytes(b"Tbya")
 
+GENERATED = """generated (
+    series TEXT, first INTEGER, games INTEGER NOT NULL, positions INTEGER NOT NULL, nodes INTEGER NOT NULL,
+    checked INTEGER NOT NULL, whiteWins INTEGER NOT NULL, draws INTEGER NOT NULL, data BLOB NOT NULL,
+    PRIMARY KEY (series, first))"""
 SCHEMA = f"""
 PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {FIRST_FORMAT};
+PRAGMA user_version = {FORMAT_VERSION};
 CREATE TABLE records (name TEXT PRIMARY KEY, json TEXT NOT NULL);
 CREATE TABLE files (bundle TEXT, name TEXT, data BLOB NOT NULL, PRIMARY KEY (bundle, name));
 CREATE TABLE batches (
@@ -20,7 +22,7 @@ CREATE TABLE players (
     batch INTEGER, name TEXT, settings TEXT NOT NULL, bundle TEXT NOT NULL, program TEXT, PRIMARY KEY (batch, name));
 CREATE TABLE pairings (
     batch INTEGER, pairing INTEGER, first TEXT NOT NULL, second TEXT NOT NULL, varied TEXT NOT NULL,
-    counted INTEGER, verdict TEXT, PRIMARY KEY (batch, pairing));
+    counted INTEGER, verdict TEXT, conditions TEXT NOT NULL, label TEXT NOT NULL, PRIMARY KEY (batch, pairing));
 CREATE TABLE openings (
     batch INTEGER, opening INTEGER, fen TEXT, moves TEXT NOT NULL, name TEXT NOT NULL, position INTEGER NOT NULL,
     draws INTEGER NOT NULL, PRIMARY KEY (batch, opening)) WITHOUT ROWID;
@@ -36,14 +38,8 @@ CREATE TABLE games (game INTEGER PRIMARY KEY, moves BLOB NOT NULL);
 CREATE TABLE unfinished (
     batch INTEGER, number INTEGER, pairing INTEGER, ply INTEGER, moves TEXT NOT NULL,
     PRIMARY KEY (batch, number, pairing, ply));
+CREATE TABLE {GENERATED};
 """
-ADDITIONS = {
-    GENERATED_GAMES: """CREATE TABLE IF NOT EXISTS generated (
-    series TEXT, first INTEGER, games INTEGER NOT NULL, positions INTEGER NOT NULL, nodes INTEGER NOT NULL,
-    checked INTEGER NOT NULL, whiteWins INTEGER NOT NULL, draws INTEGER NOT NULL, data BLOB NOT NULL,
-    PRIMARY KEY (series, first))"""
-}
-"""What each later format adds."""
 
 
 def empty_database() -> sqlite3.Connection:
@@ -54,13 +50,10 @@ def empty_database() -> sqlite3.Connection:
 
 
 @cache
-def type_checks(version: int) -> dict[str, str]:
+def type_checks() -> dict[str, str]:
     """For each table, a query that finds a value of the wrong type. STRICT tables would shut out older SQLites."""
     faults: dict[str, list[str]] = {}
     with closing(empty_database()) as database:
-        for added_in, statement in ADDITIONS.items():
-            if added_in <= version:
-                database.execute(statement)
         for table, column, kind, is_required in database.execute(
             """SELECT t.name, c.name, lower(c.type), c."notnull" OR c.pk
             FROM sqlite_master t, pragma_table_info(t.name) c WHERE t.type = 'table'"""

@@ -11,8 +11,9 @@ from pathlib import Path
 from typing import Any, Self
 
 from tabiya.sessions.lock import lock_for_writing, require_locks
+from tabiya.sessions.migrations.formats import migrate
 from tabiya.sessions.records import Bundle
-from tabiya.sessions.schema import ADDITIONS, APPLICATION_ID, FORMAT_VERSION, empty_database, type_checks
+from tabiya.sessions.schema import APPLICATION_ID, FORMAT_VERSION, empty_database, type_checks
 from tabiya.support.command_lines import join_command
 from tabiya.support.errors import InputError, TabiyaError, argument, command
 from tabiya.support.files import replacing
@@ -130,8 +131,6 @@ class Session:
             raise self.damaged(_BAD_SCHEMA) from None
         self.query(f"PRAGMA busy_timeout = {_BUSY_MILLISECONDS}")
         self.query("PRAGMA trusted_schema = OFF")
-        if self._lock is None:
-            self.query("PRAGMA query_only = ON")
         if self.query("PRAGMA application_id") != [(APPLICATION_ID,)]:
             raise InputError(f"{self.path}: this database is not a Tabiya session")
         [(version,)] = self.query("PRAGMA user_version")
@@ -145,7 +144,11 @@ class Session:
         [(verdict,)] = self.query("PRAGMA quick_check(1)")
         if verdict != "ok":
             raise self.damaged(verdict.splitlines()[-1])
-        for table, sql in type_checks(version).items():
+        if version < FORMAT_VERSION:
+            migrate(self, version, in_place=self._lock is not None)
+        if self._lock is None:
+            self.query("PRAGMA query_only = ON")
+        for table, sql in type_checks().items():
             if self.query(sql):
                 raise self.damaged(f"its table {table} holds a value of the wrong type")
 
@@ -165,13 +168,6 @@ class Session:
             copy = Session(self.path, connection, None)
             copy._check()
             yield copy
-
-    def upgrade(self, version: int) -> None:
-        """Add the tables of the formats up to this one. A kill on the way leaves a whole session."""
-        [(present,)] = self.query("PRAGMA user_version")
-        for later in range(present + 1, version + 1):
-            self.query(ADDITIONS[later])
-            self.query(f"PRAGMA user_version = {later:d}")
 
     def damaged(self, cause: object) -> InputError:
         return InputError(f"{self.path}: this session is damaged: {cause}")

@@ -4,39 +4,12 @@ from collections.abc import Iterator
 
 from tabiya.formats.training.games import NO_SCORE, ScoredGame, ScoredGames, grouped, whole_score
 from tabiya.games import Game
-from tabiya.sessions.batch import StoredBatch, batch_names
-from tabiya.sessions.generation import StoredGeneration, generation_names
-from tabiya.sessions.records import GameRecord, Termination
-from tabiya.sessions.store import Session
-from tabiya.support.errors import InputError
-
-StoredSeries = StoredBatch | StoredGeneration
-PLAYED_OUT = (Termination.NORMAL, Termination.ADJUDICATION)
-"""The result of any other game says nothing of its positions."""
+from tabiya.sessions.generation import StoredGeneration
+from tabiya.sessions.records import PLAYED_OUT, GameRecord
+from tabiya.sessions.series import Series
 
 
-def open_series(session: Session, name: str | None = None) -> StoredSeries:
-    """The batch or the generated games of that name; by default the latest batch, if there is one."""
-    generated, batches = generation_names(session), batch_names(session)
-    if name in generated or (name is None and generated and not batches):
-        return StoredGeneration(session, name)
-    if generated and name not in (None, *batches):
-        raise InputError(f"{session.path}: there is no batch {name!r} here, only {', '.join(generated + batches)}")
-    return StoredBatch(session, name)
-
-
-def all_series(session: Session, only: str | None = None) -> list[StoredSeries]:
-    names = [only] if only else generation_names(session) + batch_names(session)
-    return [open_series(session, name) for name in names] or [StoredBatch(session)]
-
-
-def engine_signature(session: Session) -> str:
-    """Of the engine that played its latest games; empty if it keeps none."""
-    has_games = generation_names(session) or batch_names(session)
-    return open_series(session).engine_version if has_games else ""
-
-
-def scored_games(series: StoredSeries) -> Iterator[ScoredGames]:
+def scored_games(series: Series) -> Iterator[ScoredGames]:
     if isinstance(series, StoredGeneration):
         yield from series.scored_games()
         return
@@ -44,7 +17,7 @@ def scored_games(series: StoredSeries) -> Iterator[ScoredGames]:
     with series.session.decoding():
         yield from grouped(
             _scored(game, stored.record, f"{place} {number:,}")
-            for number, stored in enumerate(series.games(), 1)
+            for number, stored in series.numbered()
             if stored.record.termination in PLAYED_OUT
         )
 

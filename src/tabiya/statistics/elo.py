@@ -1,14 +1,16 @@
 """Elo, normalised Elo and the likelihood of superiority of one pairing."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from numbers import Real
 
-from tabiya.statistics.samples import Moments, games_per_sample
+from tabiya.statistics.samples import PAIR_BINS, Moments, games_per_sample
+from tabiya.support.errors import InputError
 
 Z_95 = 1.959963984540054
 NORMALIZED_ELO_SCALE = 800 / math.log(10)
-_FEW_SAMPLES = 10
+_FEW_SAMPLES, _MOST_GAMES = 10, 10**12
 
 
 def elo_of(score: float) -> float:
@@ -87,3 +89,23 @@ def estimate(counts: Sequence[int]) -> Estimate:
         elo_low,
         elo_high,
     )
+
+
+def elo(
+    pairs: Iterable[int] | None = None, *, wins: int | None = None, draws: int | None = None, losses: int | None = None
+) -> Estimate:
+    """The estimate that `status` gives, for anyone's counts.
+
+    ``pairs`` counts the pairs of games that gave 0, 0.5, 1, 1.5 and 2 points. Without them, give single games.
+    """
+    games = (losses, draws, wins)
+    if (pairs is None) == all(count is None for count in games):
+        raise InputError("give either pairs, or wins, draws and losses")
+    if pairs is None:
+        counts = [0 if count is None else count for count in games]
+    elif not isinstance(pairs, Iterable) or len(counts := list(pairs)) != PAIR_BINS:
+        raise InputError("pairs is five counts: of the pairs of games that gave 0, 0.5, 1, 1.5 and 2 points")
+    for count in counts:
+        if isinstance(count, bool) or not isinstance(count, Real) or not 0 <= float(count) <= _MOST_GAMES or count % 1:
+            raise InputError(f"a count is a whole number from 0 to {_MOST_GAMES:,}, not {count!r}")
+    return estimate(list(map(int, counts)))

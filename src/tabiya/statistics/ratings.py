@@ -1,7 +1,7 @@
 """One rating for each of several players, from all their pairings together."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 
 from tabiya.statistics.elo import Z_95
@@ -49,10 +49,14 @@ def joint_ratings(results: Iterable[tuple[str, str, Sequence[int]]]) -> list[Rat
             if score and moments.games:
                 scored_against[name].add(opponent)
 
-    reach = {name: _reachable(name, scored_against) for name in games}
-    groups = ([other for other in games if other in reach[name] and name in reach[other]] for name in games)
-    group = max(groups, key=len, default=[])
-    within = [pairing for pairing in pairings if pairing[0] in group and pairing[1] in group and pairing[2].games]
+    conceded_to: dict[str, set[str]] = {name: set() for name in games}
+    for name, opponents in scored_against.items():
+        for opponent in opponents:
+            conceded_to[opponent].add(name)
+    members = _largest_group(scored_against, conceded_to)
+    group = [name for name in games if name in members]
+    within = [each for each in pairings if each[0] in members and each[1] in members and each[2].games]
+    above_anchor = _reachable(group[0], conceded_to, games) if within else set()
     fitted = _fit(group, within) if within else {}
 
     def rate(name: str) -> tuple[float, Rating]:
@@ -60,8 +64,7 @@ def joint_ratings(results: Iterable[tuple[str, str, Sequence[int]]]) -> list[Rat
             elo, error = fitted[name]
             note = "the anchor" if name == group[0] else None if error else "its results have no spread"
             return elo, Rating(name, games[name], points[name], elo, error or None, note)
-        above = bool(fitted) and group[0] in reach[name]
-        order = math.inf if above else -math.inf
+        order = math.inf if name in above_anchor else -math.inf
         return order, Rating(name, games[name], points[name], note=_why_unrated(games[name], points[name]))
 
     rated = sorted(map(rate, games), key=lambda item: (-item[0], -item[1].points / max(item[1].games, 1)))
@@ -76,10 +79,21 @@ def _why_unrated(games: int, points: float) -> str:
     return "no shared points link it to the rated players"
 
 
-def _reachable(start: str, edges: dict[str, set[str]]) -> set[str]:
+def _largest_group(scored_against: dict[str, set[str]], conceded_to: dict[str, set[str]]) -> set[str]:
+    """The largest strongly connected component, or the first of several as large."""
+    ungrouped, largest = set(scored_against), set[str]()
+    for name in scored_against:
+        if name in ungrouped:
+            group = _reachable(name, conceded_to, _reachable(name, scored_against, ungrouped))
+            ungrouped -= group
+            largest = max(largest, group, key=len)
+    return largest
+
+
+def _reachable(start: str, edges: dict[str, set[str]], among: Container[str]) -> set[str]:
     seen, frontier = {start}, [start]
     while frontier:
-        new = edges[frontier.pop()] - seen
+        new = {name for name in edges[frontier.pop()] if name in among and name not in seen}
         seen |= new
         frontier += new
     return seen
@@ -87,6 +101,8 @@ def _reachable(start: str, edges: dict[str, set[str]]) -> set[str]:
 
 def _fit(names: list[str], pairings: list[_Pairing]) -> dict[str, tuple[float, float]]:
     """Bradley and Terry's model by Newton's method. The errors use each pairing's own variance, so pairs count."""
+    if len(pairings) == len(names) - 1 and all(names[0] in each[:2] for each in pairings):
+        return {names[0]: (0.0, 0.0)} | dict(_against_anchor(names[0], each) for each in pairings)
     import numpy as np
 
     design = np.array([[(name == first) - (name == second) for name in names[1:]] for first, second, _ in pairings])
@@ -105,3 +121,11 @@ def _fit(names: list[str], pairings: list[_Pairing]) -> dict[str, tuple[float, f
     errors = Z_95 * np.sqrt((inverse @ design.T) ** 2 @ variances).round(12)
     values = zip((logits * _ELO_PER_LOGIT).tolist(), (errors * _ELO_PER_LOGIT).tolist(), strict=True)
     return dict(zip(names, [(0.0, 0.0), *values], strict=True))
+
+
+def _against_anchor(anchor: str, pairing: _Pairing) -> tuple[str, tuple[float, float]]:
+    """Where each player meets only the anchor, as in a sweep, the fit needs no matrix."""
+    first, second, moments = pairing
+    name, score = (second, 1 - moments.mean) if first == anchor else (first, moments.mean)
+    error = Z_95 * math.sqrt(moments.variance / moments.samples) / (score * (1 - score))
+    return name, (_ELO_PER_LOGIT * math.log(score / (1 - score)), _ELO_PER_LOGIT * error)

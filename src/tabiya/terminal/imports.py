@@ -10,9 +10,8 @@ from threading import Event
 from tabiya.formats.pgn import RawGame, parse_games, scan_games
 from tabiya.formats.pgn_annotations import annotations_of
 from tabiya.games import Game, Outcome
-from tabiya.sessions.batch import StoredBatch
+from tabiya.sessions.listing import games_to_open, open_series
 from tabiya.sessions.played_game import KIND, PlayedGame, stored_records
-from tabiya.sessions.records import Opening, PlayedMove
 from tabiya.sessions.store import Session, is_session
 from tabiya.support.errors import InputError
 
@@ -34,10 +33,10 @@ def describe_record(record: PlayedGame) -> str:
 
 def game_in_session(path: Path) -> str | None:
     """The title of the game that a session's games are of."""
-    with Session.read(path) as session, session.decoding():
+    with Session.read(path) as session:
         if session.kind == KIND:
             return next((record.game for record in reversed(stored_records(session))), None)
-        return StoredBatch(session).game.title
+        return open_series(session).game.title
 
 
 def list_games(path: Path, game: Game, stop: Event) -> str:
@@ -83,7 +82,7 @@ def _entries(path: Path, game: Game) -> Iterator[Entry]:
             yield Entry(f"{names}  {len(raw.tokens)} plies  {raw.result}", partial(_from_pgn, game, raw))
         return
     with Session.read(path) as session:
-        for record in stored_records(session) if session.kind == KIND else _batch_records(session):
+        for record in games_to_open(session):
             yield Entry(describe_record(record), record.model_copy)
 
 
@@ -94,29 +93,3 @@ def _from_pgn(game: Game, raw: RawGame) -> PlayedGame:
     record.names = {side: tags.get(name, "?") for side, name in game.side_names.items()}
     record.ending = Outcome(_WINNERS[result], "as recorded") if result in _WINNERS else None
     return record
-
-
-def _batch_records(session: Session) -> Iterator[PlayedGame]:
-    """The finished games in the order of ``export``, then those that were under way."""
-    batch = StoredBatch(session)
-
-    def record(
-        opening: Opening, moves: tuple[PlayedMove, ...], names: tuple[str, str], end: Outcome | None
-    ) -> PlayedGame:
-        with session.decoding():
-            return PlayedGame(
-                game=batch.game.title,
-                fen=opening.fen,
-                moves=[*map(PlayedMove, opening.moves), *moves],
-                names={True: names[0], False: names[1]},
-                ending=end,
-                date="",
-            )
-
-    for stored in batch.games():
-        yield record(stored.record.opening, stored.record.moves, (stored.white, stored.black), stored.record.outcome)
-    pairings = batch.pairings()
-    for key, moves in batch.unfinished().items():
-        with session.decoding():
-            pairing = pairings[key.pairing]
-        yield record(batch.opening(pairing.opening_number(key.number)), moves, pairing.colours(key.number), None)

@@ -1,7 +1,5 @@
 """A tuning's players are all made from its start, so that one stands for them when the tuning goes on."""
 
-from dataclasses import replace
-
 from tabiya.config.models.root import Config
 from tabiya.experiments.admission import Lineup, admit
 from tabiya.experiments.consent import Consent, require_consent
@@ -10,10 +8,8 @@ from tabiya.experiments.verification.repeating import why_not_repeated
 from tabiya.play.jobs import make_player
 from tabiya.play.pools import Pool
 from tabiya.sessions import tuning as stored
-from tabiya.sessions.batch import StoredBatch, batch_names
-from tabiya.sessions.generation import generation_names
+from tabiya.sessions.listing import all_series, engine_signature, series_names
 from tabiya.sessions.store import Session
-from tabiya.sessions.training import StoredSeries, all_series, engine_signature
 from tabiya.tuning.matches import GameFiles
 
 _SERIES = "tuning"
@@ -25,12 +21,9 @@ class Admission:
     def __init__(self, store: Session, start: Config, files: GameFiles, trust: Consent, accept_changes: bool) -> None:
         self._store, self._start, self._files = store, start, files
         self._trust, self._accepts_changes = trust, accept_changes
-        self._series = all_series(store) if batch_names(store) or generation_names(store) else []
-        self._has_begun = any(map(_has_games, self._series)) or stored.has_unstored_games(store)
-        before = Programs.read(store, _SERIES)
-        if not before.builds:  # An earlier release began it.
-            before = replace(before, versions=Programs.read(store, stored.SPSA).versions)
-        self._before = before.begun_by(store.release, engine_signature(store))
+        self._series = all_series(store) if series_names(store) else []
+        self._has_begun = any(each.finished_games() for each in self._series) or stored.has_unstored_games(store)
+        self._before = Programs.read(store, _SERIES).begun_by(store.release, engine_signature(store))
 
     def check(self, pool: Pool) -> Pool:
         players = {stored.ENGINE: make_player(stored.ENGINE, self._start, self._files.player)}
@@ -42,14 +35,10 @@ class Admission:
         return pool
 
     def _why_not_alike(self, pool: Pool) -> str | None:
-        if not (played := [each for each in self._series if _has_games(each)]):
+        if not (played := [each for each in self._series if each.finished_games()]):
             return "there is no game to compare it by"
         require_consent(played[-1], self._trust, self._start)
         return why_not_repeated(played[-1], pool)
-
-
-def _has_games(series: StoredSeries) -> bool:
-    return bool(series.finished_games() if isinstance(series, StoredBatch) else series.totals().games)
 
 
 def _latest(programs: Programs) -> Programs:

@@ -3,13 +3,11 @@
 import dataclasses
 import logging
 import os
-import secrets
 from contextlib import ExitStack
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
-from typing import Any
 
-from tabiya.config.loading.loader import dump_config, with_overrides
+from tabiya.config.loading.loader import dump_config
 from tabiya.config.models.batch import BatchOptions
 from tabiya.config.models.root import Config
 from tabiya.config.models.tuning import TuningMethod
@@ -19,14 +17,13 @@ from tabiya.experiments.changes import refuse_changes
 from tabiya.experiments.consent import Consent
 from tabiya.experiments.copies import differing_paths
 from tabiya.experiments.integrity import require_whole
+from tabiya.experiments.starting import locate, with_seed, writing
 from tabiya.experiments.workload import default_workers
-from tabiya.play.opening_migration import as_format_1, from_format_1
 from tabiya.play.pools import open_pool
 from tabiya.sessions import tuning as stored
-from tabiya.sessions.batch import batch_names
-from tabiya.sessions.generation import generation_names
-from tabiya.sessions.store import SUFFIX, Session, holds_data, how_to_start_again
-from tabiya.sessions.training import engine_signature
+from tabiya.sessions.listing import engine_signature, series_names
+from tabiya.sessions.migrations.openings import as_drawn, as_stored
+from tabiya.sessions.store import Session, how_to_start_again
 from tabiya.support.errors import InputError
 from tabiya.support.progress import Watcher, shows_progress
 from tabiya.tuning.admission import Admission
@@ -44,24 +41,9 @@ from tabiya.tuning.verdicts import is_ahead
 _MAY_CHANGE = (
     *("tuning.confirm", "tuning.texel.rounds", "tuning.spsa.iterations", "tuning.neural.budget"),
     *(f"tuning.loop.{key}" for key in ("games", "rounds", "patience")),
-    *(f"batch.{key}" for key in ("games", "players", "design", "sweep", "sweepMode", "ablation", "sprt")),
+    *(f"batch.{key}" for key in ("games", "players", "design", "sweep", "sweepMode", "ablation", "conditions", "sprt")),
 )
 """A tuning can be extended, and most of ``batch`` has no bearing on it."""
-_ONCE_CONSTANT = (
-    *("texel.rounds", "texel.scoreWeight", "texel.scoreHorizon"),
-    *("confirm.games", "spsa.perturbation", "spsa.learningRate"),
-)
-"""Keys of ``tuning`` whose default was a number in the first release. Where absent, a session keeps what it has."""
-_FORMER_NEURAL_DEFAULTS = {
-    "mirrored": True,
-    "epochs": 12,
-    "batchSize": 4096,
-    "learningRate": 0.004,
-    "scoreHorizon": 2.5,
-    "scoreWeight": 1,
-}
-"""These follow the data now. Where one is absent, a session that began with its former default keeps that."""
-_FORMER_TEACHER = {"nodes": 300}
 _CONFIRMATION_LOOKS, _PLAIN_RESULT = (300, 600, 1200, 2400), 3.3
 """Stopping early only beyond 3.3 standard errors (Haybittle and Peto's rule) leaves the final test's level at 5%."""
 _LOG = logging.getLogger(__name__)
@@ -69,7 +51,7 @@ _LOG = logging.getLogger(__name__)
 
 @shows_progress
 def tune(
-    config: Config,
+    config: Config | str | os.PathLike[str],
     output: str | os.PathLike[str] | None = None,
     session: str | os.PathLike[str] | None = None,
     *,
@@ -87,7 +69,7 @@ def tune(
     a network that this tuning did not write. The session is by default ``persistence.filePath``, else the
     configuration's name with ``.tabiya``.
     """
-    path = Path(session or config.io_options.persistence.file_path or Path(f"{config.name or 'tuning'}{SUFFIX}").name)
+    config, path = locate(config, session, "tune", fresh)
     check_arguments(config, path, workers)
     written = ResultFiles(config, None if output is None else Path(output), path)
     if not replace:
@@ -95,23 +77,18 @@ def tune(
     sources = {
         f"data file {place} ({each.name})": fingerprint(each) for place, each in enumerate(config.tuning.data, 1)
     }
-    given, network = with_options_spelt_out(config), written.network_path
-    config = with_tables_to_tune(given)
+    given, network = config, written.network_path
+    config = with_tables_to_tune(with_options_spelt_out(given))
     method = _method_for(config, network)
-    if fresh or not holds_data(path):
-        refuse_inert_parameters(config)
     announce_new_criteria(config)
     files = GameFiles.gather(config)
-    sources |= {stored.PLAYER_SOURCE: files.player.digest, stored.OPENINGS_SOURCE: files.openings.digest}
+    sources[stored.PLAYER_SOURCE] = files.player.digest
 
     with ExitStack() as stack:
-        store = stack.enter_context(Session.write(path, "tune", fresh=fresh))
-        if (as_begun := with_tables_to_tune(_with_stored_defaults(store, given))) != config:
-            config, method = as_begun, _method_for(as_begun, network)
-        if files.openings.blobs and _is_of_first_release(store.get(stored.START)):
-            openings = store.put_files(as_format_1(config, files.openings).blobs)
-            sources[stored.OPENINGS_SOURCE] = openings.digest
-            files = dataclasses.replace(files, openings=from_format_1(config, openings))
+        store = stack.enter_context(writing(given, path, "tune", fresh, partial(refuse_inert_parameters, config)))
+        openings = as_stored(store, config, files.openings)
+        sources[stored.OPENINGS_SOURCE] = store.put_files(openings.blobs).digest
+        files = dataclasses.replace(files, openings=as_drawn(store, config, openings))
         seed = _begin(store, config, method, sources, files)
         admission = Admission(store, config, files, trust, accept_changes)
         games_at_once = workers or default_workers(config.model_copy(update={"batch": BatchOptions()}), scheduler)
@@ -173,43 +150,11 @@ def _confirm(result: TuningResult, name: str, matches: Matches) -> TuningResult:
     return dataclasses.replace(result, confirmation=match)
 
 
-def _with_stored_defaults(store: Session, config: Config) -> Config:
-    began, now, kept = store.get(stored.START), dump_config(config)["tuning"], {}
-    with store.decoding():
-        if began is None:
-            return config
-        then = began["config"]["tuning"]
-        for key, former in _FORMER_NEURAL_DEFAULTS.items():
-            if now["neural"][key] is None and then.get("neural", {}).get(key) == former:
-                kept[f"tuning.neural.{key}"] = former
-        kept |= _former_texel_defaults(now["texel"], then["texel"])
-        for path in _ONCE_CONSTANT if _is_of_first_release(began) else ():
-            section, key = path.split(".")
-            if now[section] and now[section][key] is None and then[section]:
-                kept[f"tuning.{path}"] = then[section][key]
-        return with_overrides(config, kept)
-
-
-def _former_texel_defaults(now: dict[str, Any], then: dict[str, Any]) -> dict[str, Any]:
-    """Where these keys are absent, a session that began with what were then their defaults keeps those."""
-    kept: dict[str, Any] = {}
-    if now["fullTables"] is None and then.get("fullTables") is False:
-        kept["tuning.texel.fullTables"] = False
-    if now["teacher"] == {"nodes": None} and then.get("teacher") == _FORMER_TEACHER:
-        kept["tuning.texel.teacher"] = _FORMER_TEACHER
-    return kept
-
-
-def _is_of_first_release(began: Any) -> bool:
-    """It stored its defaults as numbers, which cannot be told from numbers that were given."""
-    return began is not None and bool(began.get("firstRelease", True))
-
-
 def _begin(store: Session, config: Config, method: Method, sources: dict[str, str], files: GameFiles) -> int:
     """Record how the tuning starts, or check that it started so. Returns its seed."""
     began = store.get(stored.START)
     # A run that failed before it had anything to keep does not bind the next one.
-    if began is not None and (batch_names(store) or generation_names(store) or stored.has_progress(store)):
+    if began is not None and (series_names(store) or stored.has_progress(store)):
         with store.decoding():
             data, seed, before = dict(began["config"]), int(began["config"]["randomSeed"]), dict(began["sources"])
         require_whole(store)
@@ -224,17 +169,14 @@ def _begin(store: Session, config: Config, method: Method, sources: dict[str, st
                 f"{how_to_start_again(store.kind)}"
             )
         _LOG.info("Going on with %s.", store.path)
-    elif config.random_seed is None:
-        seed = secrets.randbelow(10**9)
-        _LOG.info("No randomSeed is set; drew the seed %d.", seed)
     else:
-        seed = config.random_seed
+        seed = with_seed(config).random_seed or 0
     data = dump_config(config) | {"randomSeed": seed}
     record = {"config": data, "sources": sources, "values": method.start_values, "tables": files.tables.digest}
     # SPSA stores no games, so without this its session could lack the files that it was tuned with.
     for bundle in (files.player, files.openings, files.tables):
         store.put_files(bundle.blobs)
-    store.put(stored.START, record | {"firstRelease": _is_of_first_release(began)})
+    store.put(stored.START, record)
     store.put("folder", str(store.path.absolute().parent))
     store.commit()
     return seed

@@ -15,7 +15,13 @@ from tabiya.config.loading.nodes import Node, Place, Problems, node_from, shorte
 from tabiya.config.loading.players import check_sweep, settle_players
 from tabiya.config.loading.reader import read_word, read_yaml
 from tabiya.config.loading.shapes import Shape, either
-from tabiya.config.loading.sources import find_config, named_game, read_layers, shipped_configs, with_ancestors
+from tabiya.config.loading.sources import (
+    find_config,
+    is_shipped,
+    named_game,
+    read_layers,
+    with_ancestors,
+)
 from tabiya.config.loading.spelling import Speller, split_key
 from tabiya.config.loading.validation import validate, with_all_sections
 from tabiya.config.models.root import GAMES, Config, Origin, model_for
@@ -129,8 +135,7 @@ def _load(name: str, overrides: list[Node], problems: Problems) -> Config:
     base = takewhile(lambda layer: _RECIPE_SECTIONS.isdisjoint(_top_keys(layer)), layers)
     config = _build([*layers, *overrides], problems)
     files, named = tuple(problems.files_read), [each for each in layers if each.child("name")]
-    shipped = shipped_configs().values()
-    is_inherited = named and Path(named[-1].place.source) in shipped and files[0] not in shipped
+    is_inherited = named and is_shipped(Path(named[-1].place.source)) and not is_shipped(files[0])
     preset_name = config.name if is_inherited and not any("name" in _top_keys(each) for each in overrides) else None
     return config.noting_origin(Origin(files, tuple(base), tuple(overrides), preset_name, config.origin.players))
 

@@ -7,7 +7,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from tabiya.config.loading.hints import suggest
-from tabiya.config.loading.nodes import KeyPath, Node, Place, Problems, shorten
+from tabiya.config.loading.nodes import KeyPath, Node, Place, Problems, node_from, shorten
 from tabiya.config.loading.reader import read_limited, read_yaml, text_of
 from tabiya.config.models.paths import path_fault
 from tabiya.support.errors import InputError
@@ -21,6 +21,10 @@ STRONGEST_PRESETS = {"chess": "neural", "xiangqi": "xiangqi-neural"}
 def shipped_configs() -> dict[str, Path]:
     """By bare name, whichever folder each is in."""
     return {path.stem: path for path in sorted(shipped_folder("config").glob("*/*.yaml"), key=lambda path: path.stem)}
+
+
+def is_shipped(path: Path) -> bool:
+    return shipped_configs().get(path.stem) == path
 
 
 def preset_names() -> list[str]:
@@ -58,12 +62,17 @@ def read_layers(path: Path, problems: Problems, chain: tuple[Path, ...] = ()) ->
     """A file and all that it extends, the most basic first."""
     name = str(path)
     problems.files_read.append(path.absolute())
+    if is_shipped(path) and path.stem in problems.defaults:
+        return [node_from(problems.defaults[path.stem], Place(name, None, path.parent))]
     text = text_of(read_limited(path, name))
     node = read_yaml(text, Place(name, 1, Path(os.path.abspath(path)).parent), problems)
     if not isinstance(node.value, dict):
         hint = "; `tabiya config import` converts BishBosh's XML" if text.lstrip().startswith("<") else ""
         raise InputError(f"{node.place}: expected keys and values, such as `extends: strong`, not {node.shown()}{hint}")
-    return with_ancestors(node, problems, (*chain, path))
+    layers = with_ancestors(node, problems, (*chain, path))
+    if len(layers) == 1 and "" in problems.defaults:
+        return [node_from(problems.defaults[""], Place(name)), *layers]
+    return layers
 
 
 def with_ancestors(node: Node, problems: Problems, chain: tuple[Path, ...] = (), prefix: KeyPath = ()) -> list[Node]:

@@ -136,9 +136,19 @@ class BatchOptions(Section):
     ablation: bool = Field(
         False, description="Switch off each weighted criterion and each search technique in turn, against the base."
     )
+    conditions: dict[str, Annotated[list[Any], Field(min_length=1, max_length=1000)]] = Field(
+        {},
+        description="Key path to values. Every pairing is played under every combination, which applies to both of "
+        "its players, from the same openings.",
+    )
     sprt: Switch[Sprt] = Field(None, description="Stop each pairing once a sequential test decides.")
     adjudication: Adjudication = Field(default_factory=Adjudication, description="When the referee ends a game early.")
     affinity: bool | tuple[Annotated[int, Field(ge=0, le=65535)], ...] = Field(
         False,
         description="Give each local worker and its programs their own share of all processors, or of these.",
     )
+
+    @property
+    def has_design(self) -> bool:
+        """Whether it is more than the file playing itself."""
+        return bool(self.players or self.sweep or self.ablation or self.conditions)

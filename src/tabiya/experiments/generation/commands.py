@@ -1,29 +1,27 @@
 """Starting and resuming a generation: what the commands and the Python interface share."""
 
-import logging
 import os
 from contextlib import ExitStack
+from functools import cache
 
 from tabiya.config.loading.loader import with_overrides
 from tabiya.config.models.batch import BatchOptions
 from tabiya.config.models.generation import MOST_POSITIONS
 from tabiya.config.models.root import Config
 from tabiya.experiments.changes import refuse_changes
-from tabiya.experiments.consent import Consent, require_consent
+from tabiya.experiments.consent import Consent
 from tabiya.experiments.copies import refuse_changed_files
 from tabiya.experiments.generation.runner import GenerationPlan, GenerationRunner
 from tabiya.experiments.generation.summary import GenerationSummary
-from tabiya.experiments.integrity import require_whole
-from tabiya.experiments.plan import locate, with_seed
+from tabiya.experiments.starting import locate, prepare_to_go_on, with_seed, writing
 from tabiya.play.pools import open_pool
 from tabiya.sessions.batch import MAIN
 from tabiya.sessions.generation import GENERATE, StoredGeneration, generation_names
-from tabiya.sessions.store import Session, holds_data
+from tabiya.sessions.store import Session
 from tabiya.support.errors import InputError, argument, check_range
 from tabiya.support.progress import Watcher, shows_progress
 
 _MAY_CHANGE = ("batch", "tuning", "generation.positions")
-_LOG = logging.getLogger(__name__)
 
 
 @shows_progress
@@ -44,19 +42,18 @@ def generate(
     The session is by default ``persistence.filePath``, else the file's name (or the ``name`` key) with ``.tabiya``.
     """
     check_range("positions", positions, 1, MOST_POSITIONS)
-    config, path = locate(config, session)
+    config, path = locate(config, session, GENERATE, fresh)
     config = with_overrides(config, {} if positions is None else {"generation.positions": positions})
     with ExitStack() as stack:
         pool = stack.enter_context(open_pool(config.game, workers, scheduler))
 
+        @cache
         def plan() -> GenerationPlan:
             made = GenerationPlan.of(with_seed(config))
             pool.try_players([made.player])
             return made
 
-        # A mistake in the files that it names must neither leave a session behind nor cost the old one.
-        planned = plan() if fresh or not holds_data(path) else None
-        store = stack.enter_context(Session.write(path, GENERATE, fresh=fresh))
+        store = stack.enter_context(writing(config, path, GENERATE, fresh, plan))
         if MAIN in generation_names(store):
             stored = StoredGeneration(store, MAIN)
             refuse_changes(store, stored.config_data, config, _MAY_CHANGE)
@@ -65,7 +62,7 @@ def generate(
             wanted = positions or max(config.generation.positions, stored.wanted_positions)
             _prepare_to_go_on(stored, wanted, trust, config)
         else:
-            stored = (planned or plan()).store(store, MAIN)
+            stored = plan().store(store, MAIN)
         return GenerationRunner(stored, pool, accept_changes).play(watcher)
 
 
@@ -91,10 +88,5 @@ def _prepare_to_go_on(stored: StoredGeneration, wanted: int, trust: Consent, con
     if wanted < min(present, stored.wanted_positions):
         raise InputError(f"{path}: {argument('positions')} is the new total, and this session has {present:,} already")
     stored.wanted_positions = wanted
-    if present >= wanted:
-        _LOG.info("%s is finished; nothing is left to play.", path)
-    else:
-        require_whole(stored.session)
-        require_consent(stored, trust, config and config.model_copy(update={"batch": BatchOptions()}))
-        _LOG.info("Going on with %s.", path)
+    prepare_to_go_on(stored, present >= wanted, trust, config and config.model_copy(update={"batch": BatchOptions()}))
     stored.save()

@@ -1,15 +1,16 @@
 """Searches the positions of old games again, with a newer engine. Their moves and results stay."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from dataclasses import replace
 from itertools import islice
 
 from tabiya.config.models.root import Config
 from tabiya.experiments.generation.runner import GenerationPlan
 from tabiya.formats.training.games import ScoredGame, ScoredGames, grouped
-from tabiya.play.jobs import Finished, GenerationJob, Rules
+from tabiya.play.jobs import GenerationJob, Rules
 from tabiya.play.pools import Pool
-from tabiya.sessions.generation import GeneratedGame, StoredGeneration, generation_names
+from tabiya.sessions.generation import StoredGeneration, generation_names
 from tabiya.sessions.records import Bundle
 from tabiya.sessions.store import Session
 from tabiya.support.progress import Progress, Watcher
@@ -27,22 +28,13 @@ def rescore(
     games, positions, *_ = stored.totals()
     template = GenerationJob(None, plan.player, Rules.of(config), config.generation, 0, 0, ())
     jobs = _jobs(template, islice((game for group in old for game in group), games, None), games)
-    waiting: dict[object, list[GeneratedGame]] = {}
-    try:
-        while True:
-            while pool.has_room and (job := next(jobs, None)):
-                pool.submit(job)
-            if pool.is_idle:
-                break
-            watcher(Progress(f"Scoring {name}", positions))
-            if isinstance(event := pool.next_event(1), Finished) and isinstance(event.record, list):
-                waiting[event.key] = event.record
-            while games in waiting:
-                added = stored.add(games, waiting.pop(games))
+    with closing(pool.in_order(jobs)) as results:
+        for scored in results:
+            if isinstance(scored, list):
+                added = stored.add(games, scored)
                 games, positions = games + added.games, positions + added.positions
                 session.commit()
-    finally:
-        pool.cancel(pool.in_hand)
+            watcher(Progress(f"Scoring {name}", positions))
     stored.wanted_positions = positions
     stored.save()
     return stored
@@ -50,5 +42,5 @@ def rescore(
 
 def _jobs(template: GenerationJob, games: Iterable[ScoredGame], first: int) -> Iterator[GenerationJob]:
     for group in grouped(games, _PLIES_IN_A_JOB):
-        yield replace(template, key=first, first=first, old_games=group)
+        yield replace(template, first=first, old_games=group)
         first += len(group.fens)

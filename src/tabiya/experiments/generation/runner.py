@@ -1,12 +1,14 @@
 """Plays the games that a stored generation lacks."""
 
 import logging
+from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass, replace
 from operator import add
 from time import monotonic
 from typing import Self
 
-from tabiya.config.loading.loader import config_from_data, dump_config, with_overrides
+from tabiya.config.loading.loader import dump_config, with_overrides
 from tabiya.config.models.root import Config
 from tabiya.config.models.search import DepthByColour
 from tabiya.engine.engine import engine_version
@@ -14,7 +16,7 @@ from tabiya.experiments.admission import admit_to_series
 from tabiya.experiments.generation.summary import GenerationSummary
 from tabiya.experiments.programs import warn_of_changed_files
 from tabiya.play import openings
-from tabiya.play.jobs import Finished, GenerationJob, Rules, make_player
+from tabiya.play.jobs import GenerationJob, Rules, make_player
 from tabiya.play.pools import Pool
 from tabiya.sessions.generation import GENERATE, GeneratedGame, StoredGeneration, Totals, generation_names
 from tabiya.sessions.records import Bundle, Player
@@ -95,17 +97,13 @@ class GenerationRunner:
         self._accepts_changes = accept_changes
         self._totals = stored.totals()
         self._next_number = self._totals.games
-        self._waiting: dict[int, list[GeneratedGame]] = {}
         self._empty_games = 0
         self._book_size: int | None = None
         """Where only a file varies the games."""
 
     def play(self, watcher: Watcher | None = None) -> GenerationSummary:
         if self._missing > 0:
-            try:
-                self._play_all(watcher or (lambda _: None))
-            finally:
-                self._pool.cancel(self._pool.in_hand)
+            self._play_all(watcher or (lambda _: None))
         else:
             warn_of_changed_files(self._stored)
         return GenerationSummary.of(self._stored)
@@ -118,30 +116,30 @@ class GenerationRunner:
         stored, (template, source) = self._stored, self._prepare()
         stage = "Generating" if self._session.kind == GENERATE else f"Generating {stored.name}"
         saved_at = monotonic()
-        while self._missing > 0:
-            watcher(Progress(stage, self._totals.positions, stored.wanted_positions, f"{self._totals.games:,} games"))
-            while self._pool.has_room and (count := self._games_to_ask_for()):
-                numbers = range(self._next_number, self._next_number + count)
-                starts = tuple(map(source.next_usable, numbers))
-                self._pool.submit(replace(template, key=numbers.start, first=numbers.start, openings=starts))
-                self._next_number = numbers.stop
-            if isinstance(event := self._pool.next_event(_SAVE_SECONDS), Finished):
-                assert isinstance(event.key, int) and isinstance(event.record, list)
-                self._waiting[event.key] = event.record
-                self._store_in_order()
-            if (now := monotonic()) - saved_at >= _SAVE_SECONDS or self._missing <= 0:
-                stored.seconds, saved_at = stored.seconds + now - saved_at, now
-                stored.save()
+        with closing(self._pool.in_order(self._jobs(template, source), _SAVE_SECONDS)) as results:
+            for games in results:
+                if isinstance(games, list):
+                    self._store(games)
+                if (now := monotonic()) - saved_at >= _SAVE_SECONDS or self._missing <= 0:
+                    stored.seconds, saved_at = stored.seconds + now - saved_at, now
+                    stored.save()
+                if self._missing <= 0:
+                    return
+                totals = self._totals
+                watcher(Progress(stage, totals.positions, stored.wanted_positions, f"{totals.games:,} games"))
+
+    def _jobs(self, template: GenerationJob, source: openings.OpeningSource) -> Iterator[GenerationJob | None]:
+        while True:
+            numbers = range(self._next_number, self._next_number + self._games_to_ask_for())
+            self._next_number, starts = numbers.stop, tuple(map(source.next_usable, numbers))
+            yield replace(template, first=numbers.start, openings=starts) if numbers else None
 
     def _prepare(self) -> tuple[GenerationJob, openings.OpeningSource]:
-        stored, session = self._stored, self._session
-        with session.decoding():
-            config = config_from_data(stored.config_data)
-            starts = session.files(stored.openings_digest)
+        stored, config = self._stored, self._stored.config
         admit_to_series(stored, config, self._pool, self._accepts_changes)
-        [player], options, seed = stored.players.values(), config.generation, config.random_seed or 0
-        player = replace(player, files=session.files(player.files.digest))
-        source = openings.OpeningSource(config, seed, starts, options.openings)
+        [player] = stored.with_files(stored.players.values()).values()
+        options, seed = config.generation, config.random_seed or 0
+        source = openings.OpeningSource(config, seed, stored.opening_files, options.openings)
         self._book_size = None if options.random_plies or options.random_moves else source.count
         return GenerationJob(None, player, Rules.of(config), options, seed, 0, ()), source
 
@@ -156,19 +154,18 @@ class GenerationRunner:
         most = 1 if self._stored.config_data.get("engine") else _MOST_GAMES_IN_A_JOB
         return max(0, min(fair_share, most, _NODES_IN_A_JOB * totals.games // (totals.nodes + 1) + 1))
 
-    def _store_in_order(self) -> None:
-        while self._missing > 0 and (games := self._waiting.pop(self._totals.games, None)):
-            kept, missing, first = [], self._missing, self._totals.games
-            for game in games:
-                if missing > 0:
-                    kept.append(game)
-                    missing -= game.positions
-                    self._empty_games = 0 if game.positions else self._empty_games + 1
-            if self._empty_games >= _MOST_EMPTY_GAMES:
-                raise InputError(
-                    f"{_MOST_EMPTY_GAMES:,} games in a row were over before any search; look at maximumPlies, "
-                    "generation.randomPlies and generation.openings"
-                )
-            self._totals = Totals._make(map(add, self._totals, self._stored.add(first, kept)))
-            if self._book_size and first <= self._book_size < self._totals.games:
-                _LOG.warning("every opening has been used, so games now repeat; give generation.randomPlies")
+    def _store(self, games: list[GeneratedGame]) -> None:
+        kept, missing, first = [], self._missing, self._totals.games
+        for game in games:
+            if missing > 0:
+                kept.append(game)
+                missing -= game.positions
+                self._empty_games = 0 if game.positions else self._empty_games + 1
+        if self._empty_games >= _MOST_EMPTY_GAMES:
+            raise InputError(
+                f"{_MOST_EMPTY_GAMES:,} games in a row were over before any search; look at maximumPlies, "
+                "generation.randomPlies and generation.openings"
+            )
+        self._totals = Totals._make(map(add, self._totals, self._stored.add(first, kept)))
+        if self._book_size and first <= self._book_size < self._totals.games:
+            _LOG.warning("every opening has been used, so games now repeat; give generation.randomPlies")

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 
 from tabiya.experiments.programs import Programs
+from tabiya.formats.json_data import json_of
 from tabiya.sessions.generation import StoredGeneration
 from tabiya.support.notebook import html_table
 
@@ -32,8 +33,8 @@ class GenerationSummary:
     def of(cls, stored: StoredGeneration) -> Self:
         with stored.session.decoding():
             config = stored.config_data
-            title = str(config.get("name") or stored.session.path.stem), config["game"], config["randomSeed"]
-        origin = stored.session.release, stored.engine_version
+            title = stored.title, config["game"], config["randomSeed"]
+        origin = stored.session.release, stored.engine_signature
         return cls(*title, stored.wanted_positions, stored.seconds, *stored.totals(), *origin, Programs.of(stored))
 
     @property
@@ -63,20 +64,8 @@ class GenerationSummary:
 
     def to_json(self, paths: bool = False) -> dict[str, Any]:
         return {
-            "name": self.name,
-            "game": self.game,
-            "seed": self.seed,
+            **json_of(self, "name", "game", "seed"),
             **self.programs.to_json(paths),
-            "release": self.release,
-            "engineSignature": self.engine_signature,
-            "finished": self.finished,
-            "games": self.games,
-            "positions": self.positions,
-            "plannedPositions": self.planned_positions,
-            "nodes": self.nodes,
-            "seconds": self.seconds,
-            "checkedGames": self.checked_games,
-            "whiteWins": self.white_wins,
-            "draws": self.draws,
-            "blackWins": self.black_wins,
+            **json_of(self, "release", "engine_signature", "finished", "games", "positions", "planned_positions"),
+            **json_of(self, "nodes", "seconds", "checked_games", "white_wins", "draws", "black_wins"),
         }

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from tabiya.formats.json_data import json_of
 from tabiya.support.notebook import html_table
 
 _MOST_SHOWN = 10
@@ -67,8 +68,7 @@ class Verification:
         return "\n".join(lines + [f"and {found - _MOST_SHOWN:,} more"] * (found > _MOST_SHOWN))
 
     def to_json(self) -> dict[str, Any]:
-        differences = [vars(each).copy() for each in self.differences]
-        return {"passed": self.passed, **vars(self), "differences": differences, "notes": list(self.notes)}
+        return json_of(self, "passed") | json_of(self)
 
     def _repr_html_(self) -> str:
         heading, *notes = self.describe().splitlines()

@@ -8,14 +8,14 @@ from tabiya.experiments.programs import Programs
 from tabiya.experiments.verification.series import Replay, check_for
 from tabiya.play.pools import Pool
 from tabiya.sessions.batch import StoredBatch
-from tabiya.sessions.training import StoredSeries
+from tabiya.sessions.series import Series
 
 _SAMPLE_GAMES = 8
 """Every search of each must match in its score, depth and nodes, so these compare hundreds of searches."""
 _LOG = logging.getLogger(__name__)
 
 
-def why_not_repeated(series: StoredSeries, pool: Pool) -> str | None:
+def why_not_repeated(series: Series, pool: Pool) -> str | None:
     """None if a sample of the latest player's games, with one of every pairing, comes out the same."""
     with series.session.decoding():
         check, credits = check_for(series), Credits(series)

@@ -2,23 +2,20 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import cached_property, partial
 from itertools import islice
 from typing import Any, NamedTuple
 
-from tabiya.config.loading.loader import config_from_data
-from tabiya.experiments.copies import settings_of
 from tabiya.experiments.tally import Tally
 from tabiya.experiments.verification import checks
 from tabiya.experiments.verification.findings import Finding
 from tabiya.play.jobs import AnyJob, GenerationJob, Job, Rules
-from tabiya.play.opening_migration import migrated
 from tabiya.play.openings import OpeningSource
-from tabiya.sessions.batch import StoredBatch, StoredGame
+from tabiya.sessions.batch import StoredBatch
 from tabiya.sessions.generation import RESCORED, GeneratedGame, StoredGeneration
 from tabiya.sessions.records import GameKey, Opening, Player
-from tabiya.sessions.training import StoredSeries
+from tabiya.sessions.series import Series, StoredGame
+from tabiya.support.errors import InputError
 
 
 class Replay(NamedTuple):
@@ -37,8 +34,8 @@ class Case(NamedTuple):
 
 
 class SeriesCheck:
-    def __init__(self, series: StoredSeries) -> None:
-        self.series, self.config = series, config_from_data(series.config_data)
+    def __init__(self, series: Series) -> None:
+        self.series, self.config = series, series.config
         self.seed = self.config.random_seed or 0
         self.obstacles = {name: why for name, player in series.players.items() if (why := _obstacle(player))}
         """Why a player's games cannot repeat."""
@@ -46,15 +43,13 @@ class SeriesCheck:
     @cached_property
     def repeatable(self) -> dict[str, Player]:
         """The other players, with their files."""
-        players = [each for name, each in self.series.players.items() if name not in self.obstacles]
-        files = {digest: self.series.session.files(digest) for digest in {each.files.digest for each in players}}
-        return {each.name: replace(each, files=files[each.files.digest]) for each in players}
+        return self.series.with_files(each for name, each in self.series.players.items() if name not in self.obstacles)
 
 
 def _obstacle(player: Player) -> str | None:
     if player.program is not None:
         return "is an outside program"
-    search = settings_of(player).search_options
+    search = player.config().search_options
     return "plays on a clock" if search.time_control else "has several threads" if search.threads > 1 else None
 
 
@@ -86,12 +81,11 @@ class BatchCheck(SeriesCheck):
 
     @cached_property
     def _rules(self) -> Rules:
-        return Rules.of(self.config, self.series.session.files(self.series.get("tables")))
+        return Rules.of(self.config, self.series.table_files)
 
     @cached_property
     def _drawn_opening(self) -> Callable[[int], Opening | None]:
-        files = migrated(self.series, self.config, self.series.session.files(self.series.get("openings")))
-        source = OpeningSource(self.config, self.seed, files)
+        source = OpeningSource(self.config, self.seed, self.series.openings_to_draw())
         rows = self.series.opening_draws()
         # A repeated opening was drawn where it first stands, and a batch of one game draws none.
         first_draws = dict(reversed(rows))
@@ -150,5 +144,9 @@ class GenerationCheck(SeriesCheck):
 Check = BatchCheck | GenerationCheck
 
 
-def check_for(series: StoredSeries) -> Check:
-    return BatchCheck(series) if isinstance(series, StoredBatch) else GenerationCheck(series)
+def check_for(series: Series) -> Check:
+    if isinstance(series, StoredBatch):
+        return BatchCheck(series)
+    if isinstance(series, StoredGeneration):
+        return GenerationCheck(series)
+    raise InputError(f"{series.session.path}: these games are from `tabiya play`, and cannot be played again")

@@ -2,9 +2,9 @@
 
 import os
 import random
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections import deque
+from collections.abc import Container, Iterator, Sequence
 from copy import copy
-from dataclasses import replace
 from functools import cache
 
 from tabiya.config.models.batch import MOST_GAMES
@@ -13,16 +13,15 @@ from tabiya.experiments.consent import Consent, require_consent
 from tabiya.experiments.programs import Programs
 from tabiya.experiments.verification.findings import Discrepancy, Finding, Verification
 from tabiya.experiments.verification.series import Case, Check, Replay, check_for
-from tabiya.play.jobs import Finished
+from tabiya.play.jobs import AnyJob
 from tabiya.play.pools import Pool, open_pool
 from tabiya.play.syzygy import gather_tables
 from tabiya.sessions.batch import StoredBatch
+from tabiya.sessions.listing import all_series
 from tabiya.sessions.store import Session
-from tabiya.sessions.training import all_series
 from tabiya.support.errors import check_range
 from tabiya.support.progress import Progress, Watcher, ignore, shows_progress
 
-_WAIT_SECONDS = 0.2
 _MOST_NAMES = 3
 
 
@@ -98,25 +97,29 @@ class _Verifier:
         """``chosen`` holds places among all of the session's games."""
         self._pool, self._chosen, self._total, self._watcher = pool, chosen, total, watcher
         self._place = self.checked = self.replayed = self.identical = 0
-        self._playing: dict[int, tuple[Replay, Finding | None]] = {}
         self._findings: dict[int, Finding] = {}
         self.differences: list[Discrepancy] = []
 
     def go_through(self, check: Check) -> None:
-        decoding = check.series.session.decoding
-        for number, (_, quick_finding, follow) in enumerate(_decoded_cases(check), 1):
-            # A game outside the sample is followed too if it is plainly wrong, to find where.
-            if self._place in self._chosen or quick_finding:
-                with decoding():
-                    outcome = follow()
-                if isinstance(outcome, Replay):
-                    self._wait(lambda: self._pool.has_room)
-                    self._playing[number] = outcome, quick_finding
-                    self._pool.submit(replace(outcome.job, key=number))
-                else:
-                    self._conclude(number, outcome or quick_finding)
-            self._place += 1
-        self._wait(lambda: self._pool.is_idle)
+        decoding, playing = check.series.session.decoding, deque[tuple[int, Replay, Finding | None]]()
+
+        def jobs() -> Iterator[AnyJob]:
+            for number, (_, quick_finding, follow) in enumerate(_decoded_cases(check), 1):
+                # A game outside the sample is followed too if it is plainly wrong, to find where.
+                if self._place in self._chosen or quick_finding:
+                    with decoding():
+                        outcome = follow()
+                    if isinstance(outcome, Replay):
+                        playing.append((number, outcome, quick_finding))
+                        yield outcome.job
+                    else:
+                        self._conclude(number, outcome or quick_finding)
+                self._place += 1
+
+        for result in self._pool.in_order(jobs()):
+            if result is not None:
+                number, replay, quick_finding = playing.popleft()
+                self._conclude_replay(number, replay.compare(result) or quick_finding)
         with decoding():
             statistics = list(check.statistics())
         for game, (what, stored, expected, ply) in (
@@ -126,15 +129,10 @@ class _Verifier:
             self.differences.append(Discrepancy(check.series.name, game, ply, what, stored, expected))
         self._findings.clear()
 
-    def _wait(self, until: Callable[[], bool]) -> None:
-        while not until():
-            if isinstance(event := self._pool.next_event(_WAIT_SECONDS), Finished):
-                assert isinstance(event.key, int)
-                replay, quick_finding = self._playing.pop(event.key)
-                finding = replay.compare(event.record) or quick_finding
-                self.replayed += 1
-                self.identical += finding is None
-                self._conclude(event.key, finding)
+    def _conclude_replay(self, number: int, finding: Finding | None) -> None:
+        self.replayed += 1
+        self.identical += finding is None
+        self._conclude(number, finding)
 
     def _conclude(self, number: int, finding: Finding | None) -> None:
         self.checked += 1

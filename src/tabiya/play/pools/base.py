@@ -3,7 +3,8 @@
 import logging
 import queue
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Generator, Hashable, Iterable, Sequence
+from contextlib import closing
 from dataclasses import replace
 from functools import lru_cache
 from itertools import count
@@ -127,14 +128,35 @@ class Pool(ABC):
         return cast(list[GameRecord], self.perform(jobs))
 
     def perform(self, jobs: Iterable[AnyJob]) -> list[Result]:
-        """Do them all, storing nothing. The results are in the jobs' order."""
-        results: dict[Hashable, Result] = {}
+        """Do them all, storing nothing."""
+        return [result for result in self.in_order(jobs) if result is not None]
+
+    def events(self, jobs: Iterable[AnyJob | None], timeout: float) -> Generator[Moved | Finished | None, None, None]:
+        """Keep the workers fed until they are idle. Closing this cancels what is left.
+
+        A job of None means that there is none for now. An event of None comes first, and at least every ``timeout``.
+        """
+        jobs = iter(jobs)
         try:
-            for index, job in enumerate(jobs):
-                self.submit(replace(job, key=index))
-            while self._keys:
-                if isinstance(event := self.next_event(1), Finished):
-                    results[event.key] = event.record
+            yield None
+            while True:
+                while self.has_room and (job := next(jobs, None)):
+                    self.submit(job)
+                if self.is_idle:
+                    return
+                yield self.next_event(timeout)
         finally:
             self.cancel(self.in_hand)
-        return [results[index] for index in range(len(results))]
+
+    def in_order(self, jobs: Iterable[AnyJob | None], timeout: float = 1) -> Generator[Result | None, None, None]:
+        """As `events`, but gives the results in the jobs' order, and None while the next is awaited."""
+        places, waiting, place = count(), dict[Hashable, Result](), 0
+        with closing(self.events((job and replace(job, key=next(places)) for job in jobs), timeout)) as events:
+            for event in events:
+                if isinstance(event, Finished):
+                    waiting[event.key] = event.record
+                if place not in waiting:
+                    yield None
+                while place in waiting:
+                    yield waiting.pop(place)
+                    place += 1

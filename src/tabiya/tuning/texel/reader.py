@@ -14,7 +14,8 @@ from tabiya.data.sources import DataReader, LabelledGames
 from tabiya.engine.tracing import Features, Tracer, UnreadablePosition
 from tabiya.formats.training.games import NO_MOVE, NO_SCORE, ScoredGames
 from tabiya.sessions.batch import StoredBatch
-from tabiya.sessions.training import PLAYED_OUT, StoredSeries
+from tabiya.sessions.records import PLAYED_OUT
+from tabiya.sessions.series import Series
 from tabiya.support.errors import InputError
 from tabiya.tuning.texel.positions import Mask, Positions, PositionsBuilder
 
@@ -63,7 +64,7 @@ class Reader:
             _LOG.warning("%s adds no quiet positions from finished games", path)
         return parts
 
-    def read_batch(self, batch: StoredSeries) -> Positions:
+    def read_batch(self, batch: Series) -> Positions:
         return self._read(self._data.series(batch))
 
     def read_scored(self, groups: Iterable[ScoredGames]) -> Positions:

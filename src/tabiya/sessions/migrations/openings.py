@@ -12,26 +12,17 @@ import chess
 from tabiya.config.models.root import Config
 from tabiya.formats.faults import BadRecord
 from tabiya.games import game_for
-from tabiya.sessions.batch import StoredBatch
+from tabiya.sessions.migrations.formats import OPENINGS_FORMAT
 from tabiya.sessions.opening_file import CHECKED_AT_ONCE, Entry
 from tabiya.sessions.records import Bundle
-from tabiya.sessions.training import StoredSeries
+from tabiya.sessions.store import Session
 
-FORMAT_RECORD, CURRENT_FORMAT = "openingsFormat", 2
 _CONTRADICTIONS = chess.STATUS_INVALID_CASTLING_RIGHTS | chess.STATUS_INVALID_EP_SQUARE
 
 
-def migrated(series: StoredSeries, config: Config, files: Bundle) -> Bundle:
-    """``files`` is the series' copy of its openings, or a new copy of the same file."""
-    # Format 2 was at first recorded as mendsFens.
-    if not isinstance(series, StoredBatch) or series.get(FORMAT_RECORD) or series.get("mendsFens"):
-        return files
-    return from_format_1(config, as_format_1(config, files))
-
-
-def as_format_1(config: Config, files: Bundle) -> Bundle:
-    """The copy that format 1 made of the same file, by whose digest a tuning knows that file."""
-    if not _may_differ(config, files):
+def as_stored(session: Session, config: Config, files: Bundle) -> Bundle:
+    """A new copy of a file, as the session's release would have made it, so that the two can be compared."""
+    if not _may_differ(session, config, files):
         return files
     game, kept = game_for(config), list[bytes]()
     for line in files.blobs["openings"].split(b"\n"):
@@ -46,16 +37,17 @@ def as_format_1(config: Config, files: Bundle) -> Bundle:
     return Bundle.of({"openings": b"\n".join(kept)})
 
 
-def from_format_1(config: Config, files: Bundle) -> Bundle:
-    if not _may_differ(config, files):
+def as_drawn(session: Session, config: Config, files: Bundle) -> Bundle:
+    """The session's own copy, ready to be drawn from."""
+    if not _may_differ(session, config, files):
         return files
     lines = files.blobs["openings"].split(b"\n")
     kept = (line if line and not _needs_mending(Entry(*json.loads(line))) else b"" for line in lines)
     return Bundle.of({"openings": b"\n".join(kept)})
 
 
-def _may_differ(config: Config, files: Bundle) -> bool:
-    return bool(files.blobs) and config.game == "chess"
+def _may_differ(session: Session, config: Config, files: Bundle) -> bool:
+    return bool(files.blobs) and config.game == "chess" and session.get(OPENINGS_FORMAT) == 1
 
 
 def _needs_mending(entry: Entry) -> bool:

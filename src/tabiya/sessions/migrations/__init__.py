@@ -1,0 +1,1 @@
+"""All that is known of earlier releases' sessions. Opening one brings it to the current format."""
