@@ -65,6 +65,17 @@ def test_a_long_ablation_is_all_against_the_base(answer):
     assert all(each["nodeRatio"] == each["nodes"] / base["nodes"] for each in others)
 
 
+def test_each_condition_has_its_own_reference(answer, command):
+    players, few = {"usual": {}, "none": NO_KILLERS}, ("--samples", 2, "--turns", 1)
+    alone = answer("cost", study(players=players), "--depth", 3, *few)["players"][1]
+    found = answer("cost", study(players=players, conditions={DEPTH: [2, 3]}), *few)["players"]
+    assert [(each["name"], each["conditions"][DEPTH]) for each in found] == [
+        (name, depth) for depth in (2, 3) for name in players
+    ]
+    assert [each["nodeRatio"] for each in found[2:]] == [1, alone["nodeRatio"]]
+    assert f"batch.conditions: {DEPTH} can change nothing" in command("cost", "study.yaml", "--depth", 3, status=2).err
+
+
 def test_without_a_depth_each_player_has_its_own(answer):
     found = answer("cost", study(sweep={DEPTH: [1]}), "--set", f"{DEPTH}=2", "--samples", 2, "--turns", 1)
     assert found["depth"] is None and found["players"][1]["nodeRatio"] < 0.6

@@ -19,7 +19,7 @@ class Lineup(NamedTuple):
     """The reference comes first."""
 
     def title(self, name: str) -> str:
-        return f"{name} ({self.label})" if self.label else name
+        return labelled(name, self.label)
 
 
 def line_up(config: Config, depth: int | None) -> list[Lineup]:
