@@ -76,8 +76,8 @@ def _as_extended(name: str, file: Path) -> str:
 
 
 def _study(base: Config) -> str:
-    batch = base.batch
-    if batch.players or batch.sweep or batch.ablation:
-        return _INHERITED_MATCH.format(games=batch.games)
+
+    if base.batch.has_design:
+        return _INHERITED_MATCH.format(games=base.batch.games)
     has_table = base.search_options.transpositions and not base.engine
     return _MATCH.format(change="{transpositions: false}" if has_table else "{nodes: 4000}")
