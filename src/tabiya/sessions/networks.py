@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Self
 
 from pydantic.alias_generators import to_camel
 
+from tabiya.formats.json_data import json_of
 from tabiya.sessions.store import Session
 
 _CHECKPOINT = "tuning/checkpoint"
@@ -40,15 +41,9 @@ class NetworkRound:
         )
 
     def to_json(self) -> dict[str, Any]:
-        return {
-            "games": self.games,
-            "positions": self.positions,
-            "generated": self.generated,
-            "width": self.width,
-            "weightDecay": self.weight_decay,
-            "validationLoss": {"before": self.loss_without_network, "after": self.losses[-1].validation},
-            "epochs": [loss._asdict() for loss in self.losses],
-        }
+        loss = {"before": self.loss_without_network, "after": self.losses[-1].validation}
+        sizes = json_of(self, "games", "positions", "generated", "width")
+        return sizes | json_of(self, "weight_decay", validation_loss=loss, epochs=self.losses)
 
     @classmethod
     def from_json(cls, notes: Mapping[str, Any]) -> Self:

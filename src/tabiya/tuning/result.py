@@ -8,6 +8,7 @@ from tabiya.config.loading.loader import config_from_data
 from tabiya.config.loading.writer import to_yaml
 from tabiya.config.models.root import Config
 from tabiya.experiments.summary import PairingSummary
+from tabiya.formats.json_data import json_of
 from tabiya.play.jobs import NO_FILES
 from tabiya.sessions.records import Bundle
 from tabiya.sessions.tuning import Round, Step, Worth
@@ -99,31 +100,15 @@ class TuningResult:
 
     def to_json(self) -> dict[str, Any]:
         rounds = [
-            {
-                "games": each.games,
-                "positions": each.positions,
-                "scale": each.scale,
-                "regularisation": each.regularisation,
-                "validationLoss": {"before": each.loss_before, "after": each.loss_after},
-            }
+            json_of(each, "games", "positions", "scale", "regularisation")
+            | {"validationLoss": {"before": each.loss_before, "after": each.loss_after}}
             for each in self.rounds
         ]
         rounds += [step.notes for step in self.steps if self.method == "neural"]
-        return {
-            "method": self.method,
-            "seed": self.seed,
-            "release": self.release,
-            "engineSignature": self.engine_signature,
-            "validationLoss": rounds[-1]["validationLoss"] if rounds else {"before": None, "after": None},
-            "rounds": rounds,
-            "steps": [step.to_json() for step in self.steps],
-            "worths": [each._asdict() for each in self.worths],
-            "teacher": self.teacher,
-            "oddities": self.oddities,
-            "ending": self.ending,
-            "changes": {path: {"before": before, "after": after} for path, (before, after) in self.changes.items()},
-            "flagged": dict(self.flagged),
-            "confirmation": self.confirmation and self.confirmation.to_json(),
-            "proven": self.proven,
-            "verdict": self.verdict,
-        }
+        loss = rounds[-1]["validationLoss"] if rounds else {"before": None, "after": None}
+        changes = {path: {"before": before, "after": after} for path, (before, after) in self.changes.items()}
+        return (
+            json_of(self, "method", "seed", "release", "engine_signature", validation_loss=loss, rounds=rounds)
+            | json_of(self, "steps", "worths", "teacher", "oddities", "ending", changes=changes)
+            | json_of(self, "flagged", "confirmation", "proven", "verdict")
+        )

@@ -15,6 +15,7 @@ from pydantic.alias_generators import to_camel
 
 from tabiya.config.models.network import MAXIMUM_BUCKETS, MAXIMUM_KING_BUCKETS, MAXIMUM_WIDTH, MINIMUM_WIDTH
 from tabiya.engine.settings import cells
+from tabiya.formats.json_data import json_of
 from tabiya.formats.training.men import BLACK
 from tabiya.games import Game, get_game
 from tabiya.kernel.evaluation.network_records import MOST_MEN, Inputs
@@ -49,7 +50,7 @@ class Architecture:
                 raise ValueError(f"this network has {count:,} {noun}; the limits are 1 and {limit}")
 
     def to_json(self) -> dict[str, Any]:
-        return {to_camel(field.name): getattr(self, field.name) for field in fields(self)}
+        return json_of(self)
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Self:
