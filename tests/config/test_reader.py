@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from tabiya import InputError, load_config
 from tabiya.config.loading.loader import config_from_layer
-from tabiya.config.loading.nodes import Place, Problems
+from tabiya.config.loading.nodes import Mistakes, Place
 from tabiya.config.loading.reader import read_yaml
 
 TEXT = "randomSeed: 1\nname: Réti\nsearchOptions:\n  nodes: 5\n"
@@ -166,6 +166,6 @@ def test_any_mapping_loads_or_is_refused_with_a_place(mappings):
     for mapping in mappings:
         text = "\n".join(f"{key}: {value}" for key, value in mapping.items())
         try:
-            config_from_layer(read_yaml(text, Place("any.yaml", 1), Problems()), Problems())
+            config_from_layer(read_yaml(text, Place("any.yaml", 1), Mistakes()), Mistakes())
         except InputError as error:
             assert "any.yaml:" in str(error)

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from tabiya import InputError, dump_config, load_config, with_overrides
 from tabiya.config.loading.loader import config_from_data
-from tabiya.config.loading.nodes import Place, Problems
+from tabiya.config.loading.nodes import Mistakes, Place
 from tabiya.config.loading.parameters import parameters
 from tabiya.config.loading.reader import read_yaml
 from tabiya.config.loading.schema import json_schema
@@ -31,7 +31,7 @@ DATA = st.recursive(SCALARS, lambda inner: st.lists(inner) | st.dictionaries(st.
 @given(st.dictionaries(SCALARS.map(str), DATA, min_size=1, max_size=4))
 def test_what_is_written_reads_back_the_same_here_and_in_pyyaml(data):
     text = to_yaml(data, "a comment\nof two\x00 lines")
-    assert read_yaml(text, Place("text", 1), Problems()).plain() == data
+    assert read_yaml(text, Place("text", 1), Mistakes()).plain() == data
     assert yaml.safe_load(text) == data
 
 
@@ -55,7 +55,7 @@ def validator():
 
 @pytest.mark.parametrize("name", preset_names())
 def test_the_schema_allows_every_shipped_file(validator, name):
-    written = read_yaml(find_config(name).read_text("utf-8"), Place(name, 1), Problems()).plain()
+    written = read_yaml(find_config(name).read_text("utf-8"), Place(name, 1), Mistakes()).plain()
     assert [error.json_path for error in validator.iter_errors(written)] == []
 
 

@@ -144,11 +144,11 @@ def test_damage_is_reported_with_its_offset(session, export, tmp_path, form, spo
 
 def test_the_tuner_reads_the_same_positions_from_each_form(session, export, tmp_path):
     from tabiya.engine.tracing import Tracer
-    from tabiya.tuning.texel.reader import Reader
+    from tabiya.tuning.texel.reader import QuietPositionReader
 
     def read(path):
         config = tabiya.load_config("strong")
-        [found] = Reader(config, Tracer(config), lambda _: None).read_file(path)
+        [found] = QuietPositionReader(config, Tracer(config), lambda _: None).read_file(path)
         return np.abs(found.search_score).tolist()
 
     (packed := tmp_path / "games.vf.gz").write_bytes(gzip.compress(export(session, "viriformat").read_bytes()))

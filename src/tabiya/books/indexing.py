@@ -31,7 +31,7 @@ def checked_line(raw: RawGame, *, plies: int | None, whole: bool, sequential: bo
 
 
 def index_pgn(options: PgnOptions, game: Game, on_progress: Watcher | None = None) -> PgnIndex:
-    path, builder, short = options.database_file_path, _Builder(), 0
+    path, builder, short = options.database_file_path, _IndexBuilder(), 0
     log = FaultLog(path)
     for raw in scan_games(path, game, encoding=options.text_encoding, on_warning=log.warn, on_progress=on_progress):
         try:
@@ -63,7 +63,7 @@ def _name(raw: RawGame, tags: tuple[str, ...]) -> str:
     return " ".join(value for value in values if value.strip("?"))
 
 
-class _Builder:
+class _IndexBuilder:
     def __init__(self) -> None:
         self.games = 0
         self._keys, self._footprints, self._codes, self._lengths = array("Q"), array("Q"), array("H"), array("I")

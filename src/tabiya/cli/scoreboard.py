@@ -23,7 +23,7 @@ from tabiya.support.command_lines import join_command
 from tabiya.support.progress import time_left
 
 if TYPE_CHECKING:
-    from tabiya.dispatch.status import Snapshot
+    from tabiya.dispatch.status import StatusSnapshot
     from tabiya.experiments.pooling import Pooled
     from tabiya.experiments.runner import TallyWatcher
     from tabiya.experiments.tally import Tally
@@ -208,7 +208,7 @@ def watching(session: object) -> "Iterator[TallyWatcher]":
         raise
 
 
-def show_changes(snapshots: "Iterator[Snapshot]", on_stderr: bool) -> "Snapshot":
+def show_changes(snapshots: "Iterator[StatusSnapshot]", on_stderr: bool) -> "StatusSnapshot":
     """Drawn over itself on a terminal, and elsewhere printed whenever it has changed. Returns the last."""
     console, shown = common.console(stderr=on_stderr), list[str]()
     live = Live(console=console, auto_refresh=False, transient=True)

@@ -13,7 +13,7 @@ from tabiya.analysis.searcher_pool import MOST_WORKERS, SearcherPool, default_wo
 from tabiya.config.models.root import Config
 from tabiya.costs.players import Lineup, line_up
 from tabiya.costs.result import Costs, PlayerCost, Searches
-from tabiya.costs.samples import DEFAULT_TURNS, MOST_SAMPLES, MOST_TURNS, Sample, read_samples
+from tabiya.costs.samples import DEFAULT_TURNS, MOST_SAMPLES, MOST_TURNS, TurnSample, read_samples
 from tabiya.engine.limits import Limits
 from tabiya.engine.results import SearchResult
 from tabiya.outputs import Output, kinds
@@ -90,7 +90,7 @@ def _groups(lineup: Lineup) -> list[list[str]]:
 
 def _measure(
     players: Mapping[str, Config],
-    samples: Sequence[Sample],
+    samples: Sequence[TurnSample],
     depth: int | None,
     keeps_tables: bool,
     workers: int,
@@ -98,7 +98,7 @@ def _measure(
 ) -> dict[str, list[Searches]]:
     found: dict[str, list[Searches]] = {name: [] for name in players}
 
-    def search(task: tuple[Sample, str], cancel: threading.Event) -> Searches:
+    def search(task: tuple[TurnSample, str], cancel: threading.Event) -> Searches:
         sample, name = task
         results: list[SearchResult] = []
         with pools[name].borrowed() as searcher:
@@ -112,7 +112,7 @@ def _measure(
         nodes, moves = [each.nodes for each in results], tuple(each.move for each in results)
         return Searches(sum(nodes), sum(each.seconds for each in results), moves, nodes.count(0))
 
-    def keep(task: tuple[Sample, str], searches: Searches) -> None:
+    def keep(task: tuple[TurnSample, str], searches: Searches) -> None:
         found[task[1]].append(searches)
         advance()
 

@@ -9,7 +9,7 @@ from tabiya.config.models.root import Config
 from tabiya.exports.games import read_games
 from tabiya.formats.faults import MOST_WARNINGS, BadRecord, FaultLog
 from tabiya.games import Board, Game, game_for
-from tabiya.sessions.opening_file import Entry, read_entries
+from tabiya.sessions.opening_file import OpeningEntry, read_entries
 from tabiya.sessions.records import Opening
 from tabiya.sessions.store import is_session
 from tabiya.support.errors import InputError, argument
@@ -21,7 +21,7 @@ _SHIPPED = Path(__file__).with_name("games")
 _LOG = logging.getLogger(__name__)
 
 
-class Sample(NamedTuple):
+class TurnSample(NamedTuple):
     """Turns in a row of one side of one game. They resemble each other, so statistics count them as one."""
 
     line: Opening
@@ -39,9 +39,9 @@ class Sample(NamedTuple):
                 yield board.copy()
 
 
-def read_samples(config: Config, path: Path | None, most: int | None, turns: int) -> list[Sample]:
+def read_samples(config: Config, path: Path | None, most: int | None, turns: int) -> list[TurnSample]:
     """The first ``most`` that differ. Without a path, those of the shipped games."""
-    game, samples = game_for(config), dict[Sample, None]()
+    game, samples = game_for(config), dict[TurnSample, None]()
     source = path or _SHIPPED / f"{config.game}.pgn"
     log, skipped = FaultLog(source), 0
     for entry in _session_entries(source, game) if is_session(source) else read_entries(source, game, None, log):
@@ -53,7 +53,7 @@ def read_samples(config: Config, path: Path | None, most: int | None, turns: int
         kept = min(turns, len(tokens) // 4 + 1)  # All lie in the middle half of the game.
         entry = entry._replace(tokens=" ".join(tokens[: len(tokens) // 2 + kept - 1]), name="")
         try:
-            samples[Sample(entry.opening(game, config.draw_rules, source), kept)] = None
+            samples[TurnSample(entry.opening(game, config.draw_rules, source), kept)] = None
         except BadRecord as error:
             log.skip(error.fault)
             skipped += 1
@@ -65,10 +65,12 @@ def read_samples(config: Config, path: Path | None, most: int | None, turns: int
     return list(samples)
 
 
-def _session_entries(path: Path, game: Game) -> Iterator[Entry]:
+def _session_entries(path: Path, game: Game) -> Iterator[OpeningEntry]:
     for number, played in enumerate(read_games(path), 1):
         try:
             game.board(played.fen)
         except InputError:
             raise InputError(f"{path}: its games are not of {game.title}, as the configuration is") from None
-        yield Entry(number, f"game {number}: ", played.fen, " ".join(each.move.uci() for each in played.moves), "")
+        yield OpeningEntry(
+            number, f"game {number}: ", played.fen, " ".join(each.move.uci() for each in played.moves), ""
+        )

@@ -28,7 +28,7 @@ _REST = 10
 Status = Summary | GenerationSummary | PlaySummary | TuningStatus
 
 
-class Snapshot(NamedTuple):
+class StatusSnapshot(NamedTuple):
     status: Status
     tuning: TuningStatus | None
     current: Status
@@ -68,19 +68,19 @@ def status(
     return latest.status
 
 
-def snapshot(session: str | os.PathLike[str], batch: str | None = None) -> Snapshot:
+def snapshot(session: str | os.PathLike[str], batch: str | None = None) -> StatusSnapshot:
     with Session.read(session) as store, store.decoding():
         tuning = TuningStatus.read(store)
         if tuning and batch is None and not series_names(store):
-            return Snapshot(tuning, tuning, tuning)
+            return StatusSnapshot(tuning, tuning, tuning)
         current = shown = _summary(open_series(store, batch))
         if tuning and batch is None and generation_names(store):
             generation = GenerationSummary.of(StoredGeneration(store))
             current = shown if generation.finished else generation
-        return Snapshot(shown, tuning, current)
+        return StatusSnapshot(shown, tuning, current)
 
 
-def follow(session: str | os.PathLike[str], batch: str | None = None) -> Iterator[Snapshot]:
+def follow(session: str | os.PathLike[str], batch: str | None = None) -> Iterator[StatusSnapshot]:
     """Until no process writes the session. The last is read after that."""
     while True:
         is_running, began = is_being_written(Path(session)), monotonic()

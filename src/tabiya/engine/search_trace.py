@@ -80,7 +80,7 @@ def trace_search(engine: Engine, board: Board, limits: Limits, maximum_nodes: in
             plies = fitting
     finally:
         control.trace = 0
-    builder = _Builder(declared, maximum_nodes, fitting)
+    builder = _TraceBuilder(declared, maximum_nodes, fitting)
     is_whole = all(builder.take(*event) for event in written[written["ply"] <= fitting].tolist())
     last_ply = fitting if fitting < result.selective_depth else None
     return Trace(result, builder.root.children, last_ply, not is_whole, engine.core)
@@ -95,7 +95,7 @@ def _plies_that_fit(events: NDArray[Any], declared: list[Sequence[str]], maximum
     return max(int(np.searchsorted(np.cumsum(by_ply), maximum_nodes, side="right")) - 1, 1)
 
 
-class _Builder:
+class _TraceBuilder:
     def __init__(self, declared: list[Sequence[str]], room: int, last_ply: int) -> None:
         self._declared = declared
         self.root, self._room, self._last_ply = TracedNode(None, "node"), room, last_ply

@@ -28,7 +28,7 @@ _SIDES = (True, False)
 _clock = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64, ctypes.c_int64)(lambda *_: time.perf_counter_ns())
 
 
-class Ending(NamedTuple):
+class GameEnding(NamedTuple):
     reason: str
     points: float
     """For the side to move."""
@@ -36,16 +36,16 @@ class Ending(NamedTuple):
 
 
 _ENDINGS = {
-    control.CHECKMATE: Ending("checkmate", 0),
-    control.STALEMATE: Ending("stalemate", 0.5),
-    control.DEAD_POSITION: Ending("insufficient material", 0.5),
-    control.MOVE_COUNT: Ending("move-count rule", 0.5),
-    control.REPETITION_DRAWN: Ending("repetition", 0.5),
-    control.REPETITION_WON: Ending("perpetual check or chase", 1),
-    control.REPETITION_LOST: Ending("perpetual check or chase", 0),
-    records.RESIGNED: Ending("lost on scores", 1, True),
-    records.LEVEL: Ending("level scores", 0.5, True),
-    records.TOO_LONG: Ending("maximum plies", 0.5, True),
+    control.CHECKMATE: GameEnding("checkmate", 0),
+    control.STALEMATE: GameEnding("stalemate", 0.5),
+    control.DEAD_POSITION: GameEnding("insufficient material", 0.5),
+    control.MOVE_COUNT: GameEnding("move-count rule", 0.5),
+    control.REPETITION_DRAWN: GameEnding("repetition", 0.5),
+    control.REPETITION_WON: GameEnding("perpetual check or chase", 1),
+    control.REPETITION_LOST: GameEnding("perpetual check or chase", 0),
+    records.RESIGNED: GameEnding("lost on scores", 1, True),
+    records.LEVEL: GameEnding("level scores", 0.5, True),
+    records.TOO_LONG: GameEnding("maximum plies", 0.5, True),
 }
 
 
@@ -138,7 +138,7 @@ class KernelGame:
         return self._record.game_ply % 2 == 0
 
     @property
-    def ending(self) -> Ending | None:
+    def ending(self) -> GameEnding | None:
         code = self._library.game_ending(self._address)
         if code == control.STALEMATE and self._library.manifest["stalemateLoses"]:
             return _ENDINGS[code]._replace(points=0)

@@ -22,7 +22,7 @@ def terms_of(config: Config) -> Terms:
     return Terms(config.evaluation_options, game_for(config), load_library(config.game).manifest["tables"])
 
 
-class Features(NamedTuple):
+class TermCounts(NamedTuple):
     """A row for each quiet position, as White, or Red, sees it."""
 
     indexes: NDArray[np.intp]
@@ -48,7 +48,7 @@ class Tracer:
         self._counts = np.zeros((0, self._core.terms.size), dtype=np.int16)
         self._rows: list[tuple[int, int, int, int]] = []
 
-    def at(self, fens: Sequence[str], usable: NDArray[np.bool_]) -> Features:
+    def at(self, fens: Sequence[str], usable: NDArray[np.bool_]) -> TermCounts:
         self._begin(len(fens))
         for index, (fen, is_usable) in enumerate(zip(fens, usable.tolist(), strict=True)):
             try:
@@ -59,7 +59,7 @@ class Tracer:
                 self._trace(index)
         return self._finish()
 
-    def along(self, fen: str, codes: Sequence[int], usable: Sequence[bool]) -> Features:
+    def along(self, fen: str, codes: Sequence[int], usable: Sequence[bool]) -> TermCounts:
         """Of the position before each move. The kernel makes the moves, so it knows who has castled."""
         core = self._core
         core.set_fen(fen)
@@ -102,7 +102,9 @@ class Tracer:
                 "so a fit would not tune the evaluation that plays"
             )
 
-    def _finish(self) -> Features:
+    def _finish(self) -> TermCounts:
         indexes, phases, scales, sides = np.array(self._rows, dtype=np.intp).reshape(-1, 4).T
         phase, scaling = phases / PHASES, scales / FULL_SCALE
-        return Features(indexes, self._counts[: len(indexes)], scaling * phase, scaling * (1 - phase), 1.0 - 2 * sides)
+        return TermCounts(
+            indexes, self._counts[: len(indexes)], scaling * phase, scaling * (1 - phase), 1.0 - 2 * sides
+        )

@@ -23,7 +23,7 @@ _MOST_CHANGES_SHOWN = 10
 _LOG = logging.getLogger(__name__)
 
 
-class Lineup(NamedTuple):
+class Participants(NamedTuple):
     """Those about to play."""
 
     game: str
@@ -32,7 +32,7 @@ class Lineup(NamedTuple):
     """Unless the session has its own copies."""
 
     @classmethod
-    def of(cls, config: Config, players: Mapping[str, Player], reads_adjudication_tables: bool) -> "Lineup":
+    def of(cls, config: Config, players: Mapping[str, Player], reads_adjudication_tables: bool) -> "Participants":
         folders = config.batch.adjudication.syzygy if reads_adjudication_tables else None
         return cls(config.game, players, TableSet.in_folders(each_folder(folders)) if folders else None)
 
@@ -44,7 +44,7 @@ def admit_to_series(series: StoredBatch | StoredGeneration, config: Config, pool
     reads_tables = isinstance(series, StoredBatch) and not session.has_files(series.get("tables", ""))
     # A player with tables is started, which needs its files.
     players = {**series.players, **series.with_files(each for each in series.players.values() if each.tablebases)}
-    lineup = Lineup.of(config, players, reads_tables)
+    lineup = Participants.of(config, players, reads_tables)
     now = admit(session, before, games, lineup, pool, accept_changes, lambda: why_not_repeated(series, pool))
     now.store(session, series.name)
     if isinstance(series, StoredBatch):
@@ -71,7 +71,7 @@ def admit(
     session: Session,
     before: Programs,
     games: int,
-    lineup: Lineup,
+    lineup: Participants,
     pool: Pool,
     accept_changes: bool,
     why_not_alike: Callable[[], str | None],

@@ -113,8 +113,10 @@ class Runner:
         self._tally.add(self._batch.finish(key, event.record))
         self._announce(key, event.record)
         if self._tally.pairings[key.pairing].verdict:
-            in_hand = self._pool.in_hand
-            self._pool.cancel(other for other in in_hand if isinstance(other, GameKey) and other.pairing == key.pairing)
+            unfinished = self._pool.unfinished
+            self._pool.cancel(
+                other for other in unfinished if isinstance(other, GameKey) and other.pairing == key.pairing
+            )
 
     def _announce(self, key: GameKey, record: GameRecord) -> None:
         white, black = self._tally.pairings[key.pairing].pairing.colours(key.number)

@@ -26,7 +26,7 @@ _TAGS = {name.lower(): name for name in ("Event", "Round", "Red", "Black", "Titl
 _TAGS |= {"place": "Site", "open": "Opening", "author": "Annotator", "redrating": "RedElo", "blackrating": "BlackElo"}
 
 
-class _Field(NamedTuple):
+class _TaggedText(NamedTuple):
     line: int
     text: str
 
@@ -44,22 +44,22 @@ def scan_dhtmlxq(lines: Iterable[str], game: Game, source: str) -> Iterator[RawG
         yield raw
 
 
-def _records(lines: Iterable[str]) -> Iterator[dict[str, _Field]]:
+def _records(lines: Iterable[str]) -> Iterator[dict[str, _TaggedText]]:
     """Each game's fields that are not empty. One that is never closed is given the name ``unclosed``."""
-    fields: dict[str, _Field] = {}
+    fields: dict[str, _TaggedText] = {}
     name, start, parts = "", 0, list[str]()
     for number, line in enumerate(lines, 1):
         position = 0
         for mark in SIGNATURE.finditer(line):
             is_closing, marked = bool(mark[1]), mark[2].lower()
             if name and not (is_closing and marked == name):
-                fields["unclosed"] = _Field(start, name)
+                fields["unclosed"] = _TaggedText(start, name)
             elif name and (text := "\n".join([*parts, line[position : mark.start()]]).strip()):
                 # Pages may give a field twice. Only another value shows that the next game has begun.
                 if name[1:] in fields and fields[name[1:]].text != text:
                     yield fields
                     fields = {}
-                fields[name[1:]] = _Field(start, text)
+                fields[name[1:]] = _TaggedText(start, text)
             is_field = marked.startswith("_")
             if is_closing and not is_field and fields:
                 yield fields
@@ -68,12 +68,12 @@ def _records(lines: Iterable[str]) -> Iterator[dict[str, _Field]]:
         if name:
             parts.append(line[position:])
     if name:
-        fields["unclosed"] = _Field(start, name)
+        fields["unclosed"] = _TaggedText(start, name)
     if fields:
         yield fields
 
 
-def _tags(fields: dict[str, _Field]) -> dict[str, str]:
+def _tags(fields: dict[str, _TaggedText]) -> dict[str, str]:
     tags = {tag: " ".join(fields[name].text.split()) for name, tag in _TAGS.items() if name in fields}
     if "date" in fields and (date := re.match(r"([1-9]\d{3})\D(\d\d?)\D(\d\d?)", fields["date"].text)):
         tags["Date"] = ".".join(part.zfill(2) if int(part) else "??" for part in date.groups())
@@ -81,7 +81,7 @@ def _tags(fields: dict[str, _Field]) -> dict[str, str]:
     return {"Game": "Chinese Chess", **tags, "Result": result}
 
 
-def _fen(points: str, moves: _Field | None) -> str | None:
+def _fen(points: str, moves: _TaggedText | None) -> str | None:
     """None for the usual start. The side to move is not stored, so it is that of the first man to move."""
     if not re.fullmatch("[0-9]{64}", points):
         raise InputError(f"its binit is {excerpt(points)}, not 64 digits")
@@ -107,9 +107,9 @@ def _coordinates(digits: str) -> list[str]:
 class _Tree:
     """The main line with its variations and comments."""
 
-    def __init__(self, fields: dict[str, _Field]) -> None:
+    def __init__(self, fields: dict[str, _TaggedText]) -> None:
         self._fields = fields
-        self._branches: dict[int, list[tuple[int, int, _Field]]] = defaultdict(list)
+        self._branches: dict[int, list[tuple[int, int, _TaggedText]]] = defaultdict(list)
         self._comments: dict[int, list[tuple[int, str]]] = defaultdict(list)
         for name, field in fields.items():
             if (branch := _BRANCH.fullmatch(name)) and name != "move_0_1_0":
@@ -120,12 +120,12 @@ class _Tree:
     def grow(self) -> MoveText:
         if unclosed := self._fields.get("unclosed"):
             raise InputError(f"[DhtmlXQ{unclosed.text}] on line {unclosed.line} is never closed")
-        main = self._line(0, 0, self._fields.get("movelist") or self._fields.get("move_0_1_0") or _Field(0, ""), 0)
+        main = self._line(0, 0, self._fields.get("movelist") or self._fields.get("move_0_1_0") or _TaggedText(0, ""), 0)
         if self._branches:
             raise InputError(f"a variation leaves line {min(self._branches)}, which it does not have")
         return main
 
-    def _line(self, number: int, first_ply: int, field: _Field, depth: int) -> MoveText:
+    def _line(self, number: int, first_ply: int, field: _TaggedText, depth: int) -> MoveText:
         if depth > MAXIMUM_NESTING:
             raise InputError(f"its variations are nested over {MAXIMUM_NESTING} deep")
         text = MoveText(_coordinates(field.text), [(0, field.line)])

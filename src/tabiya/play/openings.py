@@ -18,7 +18,7 @@ from tabiya.formats.faults import BadRecord, FaultLog
 from tabiya.games import Board, game_for
 from tabiya.games.starts import Starts
 from tabiya.sessions.batch import StoredBatch
-from tabiya.sessions.opening_file import Entry, copy_file
+from tabiya.sessions.opening_file import OpeningEntry, copy_file
 from tabiya.sessions.records import Bundle, Opening
 from tabiya.support.errors import InputError
 
@@ -74,7 +74,7 @@ class OpeningSource:
         if not (line := self._lines[self._order[(self._options.start - 1 + number) % len(self._lines)]]):
             return None
         try:
-            return Entry(*json.loads(line)).opening(self._game, self._rules, self._options.file)
+            return OpeningEntry(*json.loads(line)).opening(self._game, self._rules, self._options.file)
         except BadRecord as error:
             self._log.skip(error.fault)
             return None

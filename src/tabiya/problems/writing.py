@@ -13,7 +13,7 @@ _INDENT = "    "
 
 def describe(answer: Answer, notation: MoveNotation | None = None) -> list[str]:
     """Lines of text. The notation is the game's usual one unless given."""
-    writer = _Writer(answer, notation or answer.game.pgn_notation)
+    writer = _SolutionWriter(answer, notation or answer.game.pgn_notation)
     return [_task(answer), "", *writer.solutions(), *([""] if answer.keys else []), verdict(answer)]
 
 
@@ -56,7 +56,7 @@ def _after(board: Board, move: Move | None) -> Board:
     return board
 
 
-class _Writer:
+class _SolutionWriter:
     def __init__(self, answer: Answer, notation: MoveNotation) -> None:
         self._answer, self._notation = answer, notation
 

@@ -12,7 +12,7 @@ from tabiya.sessions.records import Player
 from tabiya.support.sharing import shareable
 
 
-class KeyDifference(NamedTuple):
+class ChangedKey(NamedTuple):
     key: str
     reference: Any
     own: Any
@@ -21,7 +21,7 @@ class KeyDifference(NamedTuple):
 class PlayerComparison(NamedTuple):
     reference: str
     reference_yaml: str
-    others: dict[str, list[KeyDifference]]
+    others: dict[str, list[ChangedKey]]
 
 
 def compare(batch: StoredBatch) -> PlayerComparison:
@@ -35,14 +35,14 @@ def compare(batch: StoredBatch) -> PlayerComparison:
     return PlayerComparison(name, to_yaml(shareable(reference)), others)
 
 
-def _differences(reference: Player, player: Player) -> list[KeyDifference]:
+def _differences(reference: Player, player: Player) -> list[ChangedKey]:
     old, new = _settings(reference), _settings(player)
     if player.program is not None:
         old = {key: old[key] for key in new if key in old} | _limits(old)
-    found = [KeyDifference(key, shareable(was, key), shareable(own, key)) for key, was, own in differences(old, new)]
+    found = [ChangedKey(key, shareable(was, key), shareable(own, key)) for key, was, own in differences(old, new)]
     if not found and player.files != reference.files:
         return [
-            KeyDifference("the contents of its books or criteria", reference.files.digest[:8], player.files.digest[:8])
+            ChangedKey("the contents of its books or criteria", reference.files.digest[:8], player.files.digest[:8])
         ]
     return found
 

@@ -24,7 +24,7 @@ MOST_OPENINGS = 5_000_000
 CHECKED_AT_ONCE = 300
 
 
-class Entry(NamedTuple):
+class OpeningEntry(NamedTuple):
     line: int
     label: str
     fen: str | None
@@ -49,7 +49,7 @@ class Entry(NamedTuple):
         )
 
 
-def read_entries(path: Path, game: Game, plies: int | None, log: FaultLog) -> Iterator[Entry]:
+def read_entries(path: Path, game: Game, plies: int | None, log: FaultLog) -> Iterator[OpeningEntry]:
     return _epd_entries(path, game) if _is_epd(path, game) else _pgn_entries(path, game, plies, log)
 
 
@@ -70,8 +70,8 @@ def copy_file(path: Path, game: Game, plies: int | None, rules: DrawRules) -> by
     return b"\n".join(lines)
 
 
-def _entries_of(copy: bytes) -> Iterator[Entry]:
-    return (Entry(*json.loads(line)) for line in copy.splitlines() if line)
+def _entries_of(copy: bytes) -> Iterator[OpeningEntry]:
+    return (OpeningEntry(*json.loads(line)) for line in copy.splitlines() if line)
 
 
 def same_openings(first: bytes, second: bytes) -> bool:
@@ -100,13 +100,13 @@ def _is_epd(path: Path, game: Game) -> bool:
     return any(word.count("/") == game.ranks - 1 and word[0] not in "[{" for word in first_words)
 
 
-def _epd_entries(path: Path, game: Game) -> Iterator[Entry]:
+def _epd_entries(path: Path, game: Game) -> Iterator[OpeningEntry]:
     for record in scan_epd(path, game):
         name = record.operand("id") if "id " in record.text else None
-        yield Entry(record.line, "", record.fen, "", name or "")
+        yield OpeningEntry(record.line, "", record.fen, "", name or "")
 
 
-def _pgn_entries(path: Path, game: Game, plies: int | None, log: FaultLog) -> Iterator[Entry]:
+def _pgn_entries(path: Path, game: Game, plies: int | None, log: FaultLog) -> Iterator[OpeningEntry]:
     for raw in scan_games(path, game, on_warning=log.warn):
         try:
             raw.play(0)
@@ -114,4 +114,4 @@ def _pgn_entries(path: Path, game: Game, plies: int | None, log: FaultLog) -> It
             log.skip(error.fault)
         else:
             name = ", ".join(filter(None, map(raw.tag, ("Opening", "Variation"))))
-            yield Entry(raw.line, f"game {raw.number}: ", raw.fen, " ".join(raw.tokens[:plies]), name)
+            yield OpeningEntry(raw.line, f"game {raw.number}: ", raw.fen, " ".join(raw.tokens[:plies]), name)

@@ -20,7 +20,7 @@ _MOST_LISTED = 200
 
 
 @dataclass(frozen=True)
-class Entry:
+class ListedGame:
     title: str
     load: Callable[[], PlayedGame]
 
@@ -72,18 +72,18 @@ def _foreign(record: PlayedGame, game: Game, origin: str) -> PlayedGame:
     return PlayedGame(**kept, moves=moves, origin=origin, tags=record.tags or {})
 
 
-def _entries(path: Path, game: Game) -> Iterator[Entry]:
+def _entries(path: Path, game: Game) -> Iterator[ListedGame]:
     if not os.path.isfile(path):
         cause = "this is not an ordinary file" if os.path.exists(path) else "there is no such file"
         raise InputError(f"{path}: {cause}")
     if not is_session(path):
         for raw in scan_games(path, game, on_warning=lambda _: None, keep_notes=True):
             names = " - ".join(raw.tag(game.side_names[side]) or "?" for side in (True, False))
-            yield Entry(f"{names}  {len(raw.tokens)} plies  {raw.result}", partial(_from_pgn, game, raw))
+            yield ListedGame(f"{names}  {len(raw.tokens)} plies  {raw.result}", partial(_from_pgn, game, raw))
         return
     with Session.read(path) as session:
         for record in games_to_open(session):
-            yield Entry(describe_record(record), record.model_copy)
+            yield ListedGame(describe_record(record), record.model_copy)
 
 
 def _from_pgn(game: Game, raw: RawGame) -> PlayedGame:

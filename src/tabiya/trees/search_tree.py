@@ -40,7 +40,7 @@ def _note_text(note: TechniqueNote) -> str:
 
 
 @dataclass(frozen=True)
-class _Reader:
+class _TraceReader:
     trace: Trace
     scorer: MoveScorer
     scale: Scale
@@ -77,7 +77,12 @@ class _Visits:
     are_leaves = False
 
     def __init__(
-        self, reader: _Reader, path: MovePath, visits: list[TracedNode], untried: list[Untried], best_line: MovePath
+        self,
+        reader: _TraceReader,
+        path: MovePath,
+        visits: list[TracedNode],
+        untried: list[Untried],
+        best_line: MovePath,
     ) -> None:
         if reader.top:
             visits = _best_visits(visits, reader.top, best_line)
@@ -213,7 +218,7 @@ def search_tree(
     trace = trace_search(engine, board, limits, maximum_nodes, plies)
     result, best_line = trace.result, tuple(map(engine.game.encode_move, trace.result.pv))
     scorer, scale = MoveScorer(engine, board), Scale(engine, units or "centipawns")
-    reader = _Reader(trace, scorer, scale, units is not None, find_untried(trace, scorer) if untried else {}, top)
+    reader = _TraceReader(trace, scorer, scale, units is not None, find_untried(trace, scorer) if untried else {}, top)
     children = _Visits(reader, (), trace.visits, [], best_line) if trace.visits else None
     scale.tell_apart(children.best_line() if children else ())
     depth = result.depth or limits.depth or 0

@@ -1,7 +1,7 @@
 """A tuning's players are all made from its start, so that one stands for them when the tuning goes on."""
 
 from tabiya.config.models.root import Config
-from tabiya.experiments.admission import Lineup, admit
+from tabiya.experiments.admission import Participants, admit
 from tabiya.experiments.consent import Consent, require_consent
 from tabiya.experiments.programs import Programs
 from tabiya.experiments.verification.repeating import why_not_repeated
@@ -27,7 +27,7 @@ class Admission:
 
     def check(self, pool: Pool) -> Pool:
         players = {stored.ENGINE: make_player(stored.ENGINE, self._start, self._files.player)}
-        lineup = Lineup.of(self._start, players, not self._files.tables.blobs)
+        lineup = Participants.of(self._start, players, not self._files.tables.blobs)
         # Only the latest players are compared and kept here, since each series has its own record of its games.
         before, games = _latest(self._before), int(self._has_begun)
         now = admit(self._store, before, games, lineup, pool, self._accepts_changes, lambda: self._why_not_alike(pool))

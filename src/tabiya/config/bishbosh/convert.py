@@ -7,7 +7,7 @@ from typing import Any
 
 from tabiya.config.bishbosh.document import Element, XmlDocument, read_document
 from tabiya.config.loading.loader import config_from_layer
-from tabiya.config.loading.nodes import Node, Problems, node_from, shorten
+from tabiya.config.loading.nodes import Mistakes, Node, node_from, shorten
 from tabiya.config.loading.reader import read_word
 from tabiya.config.loading.shapes import either
 from tabiya.config.models.base import Choice
@@ -95,7 +95,7 @@ class _Converter:
     def __init__(self, release: Release, path: Path) -> None:
         self._release = release
         self._folder = Path(os.path.abspath(path)).parent
-        self._problems = Problems()
+        self._mistakes = Mistakes()
         self._notes: list[str] = []
         self._visited: list[Element] = []
         self._play: Entries = {}
@@ -116,7 +116,7 @@ class _Converter:
             entries[name] = Node(read(element), element.place)
         entries["play"] = Node(self._play, root.place)
         layer = Node({name: node for name, node in entries.items() if node.value != {}}, root.place)
-        config_from_layer(layer, self._problems)
+        config_from_layer(layer, self._mistakes)
         data = layer.plain()
         if self._release is Release.NEW:
             self._rescale_material(data["evaluationOptions"], root)
@@ -133,20 +133,20 @@ class _Converter:
     def _one(self, parent: Element, name: str) -> Element | None:
         found = self._all(parent, name)
         for other in found[1:]:
-            self._problems.add(other.place, (name,), "this element is given twice")
+            self._mistakes.add(other.place, (name,), "this element is given twice")
         return found[0] if found else None
 
     def _required(self, element: Element, *names: str) -> Node:
         """The first of these attributes that is given."""
         if found := _take(element, *names):
             return next(iter(found.values()))
-        self._problems.add(element.place, (element.name,), f"the attribute {either(names)} is missing")
+        self._mistakes.add(element.place, (element.name,), f"the attribute {either(names)} is missing")
         return Node("", element.place, "", refused=True)
 
     def _piece(self, element: Element) -> str | None:
         rank = self._required(element, "rank")
         if (piece := _PIECES.get(str(rank.word).lower())) is None and not rank.refused:
-            self._problems.add(element.place, (element.name, "rank"), f"expected {either(_PIECES)}, not {rank.shown()}")
+            self._mistakes.add(element.place, (element.name, "rank"), f"expected {either(_PIECES)}, not {rank.shown()}")
         return piece
 
     def _note_leftovers(self) -> None:
@@ -177,7 +177,7 @@ class _Converter:
     def _flag(self, element: Element, name: str, default: bool) -> bool:
         node = _take(element, name).get(name, Node(default, element.place))
         if not isinstance(node.value, bool):
-            self._problems.add(element.place, (element.name, name), f"expected True or False, not {node.shown()}")
+            self._mistakes.add(element.place, (element.name, name), f"expected True or False, not {node.shown()}")
         return node.value is True
 
     def _tables(self, phase: Element) -> Entries:
@@ -187,7 +187,7 @@ class _Converter:
             piece, words = self._piece(element), str(self._required(element, "byCoordinates").word).split()
             if len(words) != length:
                 message = f"expected {length} values, as reflectOnY is {length == 32}, not {len(words)}"
-                self._problems.add(element.place, (phase.name, piece or "byRank"), message)
+                self._mistakes.add(element.place, (phase.name, piece or "byRank"), message)
             if piece:
                 cells = [Node(read_word(word), element.place, word) for word in words[:64]]
                 tables[piece] = Node(cells, element.place)

@@ -36,10 +36,10 @@ class XmlDocument:
 
 
 def read_document(path: Path) -> XmlDocument:
-    return _Reader(path).read()
+    return _XmlReader(path).read()
 
 
-class _Reader:
+class _XmlReader:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._open = [Element("", {}, Place(str(path)))]

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from tabiya.config.loading.nodes import MISFIT, KeyPath, Node, Problems, node_from
+from tabiya.config.loading.nodes import MISFIT, KeyPath, Mistakes, Node, node_from
 from tabiya.config.loading.shapes import ANYTHING, Shape, default_of, keys_of
 from tabiya.config.models.base import Section
 from tabiya.config.models.search import LIMITS
@@ -32,14 +32,14 @@ def combine(first: Node, second: Node, shape: Shape) -> Node:
     return Node(entries, first.place, dotted=first.dotted and second.dotted)
 
 
-def merge(base: Node | None, layer: Node, shape: Shape, problems: Problems, path: KeyPath = ()) -> Node:
+def merge(base: Node | None, layer: Node, shape: Shape, mistakes: Mistakes, path: KeyPath = ()) -> Node:
     """Lay ``layer`` over ``base``, which is None where no earlier layer has this key."""
     if not isinstance(layer.value, dict):
         if layer.value is None and not shape.nullable and (shape.entries or shape.items):
             return Node({} if shape.entries else [], layer.place)
         return layer
     if layer.dotted and shape.items and not (shape.section or shape.entries):
-        return _edit_list(base or Node([], layer.place), layer, shape, path, problems)
+        return _edit_list(base or Node([], layer.place), layer, shape, path, mistakes)
     base = base and base.opened()
     if base is not None and base.value is not None and not isinstance(base.value, dict):
         base = _written_out(base, shape.section) if shape.section else None
@@ -55,7 +55,7 @@ def merge(base: Node | None, layer: Node, shape: Shape, problems: Problems, path
             entries[name] = _merge_player(entries.get(name), child)
         else:
             inherited = entries.get(name) or _default(shape, name, child)
-            entries[name] = merge(inherited, child, _member(shape, name), problems, (*path, name))
+            entries[name] = merge(inherited, child, _member(shape, name), mistakes, (*path, name))
     return Node(entries, layer.place)
 
 
@@ -108,7 +108,7 @@ def _written_out(node: Node, section: type[Section]) -> Node | None:
     return node_from(mapping, node.place) if isinstance(mapping, dict) else None
 
 
-def _edit_list(base: Node, layer: Node, shape: Shape, path: KeyPath, problems: Problems | None) -> Node:
+def _edit_list(base: Node, layer: Node, shape: Shape, path: KeyPath, mistakes: Mistakes | None) -> Node:
     """Keys such as ``table.12`` and ``table.a7`` change single items. Rows of numbers count as one flat list."""
     items = list(base.value) if isinstance(base.value, list) else []
     member = shape.items or ANYTHING
@@ -119,12 +119,12 @@ def _edit_list(base: Node, layer: Node, shape: Shape, path: KeyPath, problems: P
         if index is not None and index < len(items):
             item = items[index]
             items[index] = (
-                combine(item, child, member) if problems is None else merge(item, child, member, problems, path)
+                combine(item, child, member) if mistakes is None else merge(item, child, member, mistakes, path)
             )
-        elif problems is None:
+        elif mistakes is None:
             return layer
         elif key.isdecimal() or not items:
-            problems.add(child.place, (*path, key), f"no such item; the list has {len(items)}, counted from 0")
+            mistakes.add(child.place, (*path, key), f"no such item; the list has {len(items)}, counted from 0")
         else:
-            problems.add(child.place, (*path, key), "no such square on this board")
+            mistakes.add(child.place, (*path, key), "no such square on this board")
     return Node(items, base.place)

@@ -6,7 +6,7 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from tabiya.config.loading.hints import how_to_scale, keys_in_other_games, why_unknown
-from tabiya.config.loading.nodes import MAXIMUM_PROBLEMS_SHOWN, MISFIT, KeyPath, Node, Problems
+from tabiya.config.loading.nodes import MAXIMUM_MISTAKES_SHOWN, MISFIT, KeyPath, Mistakes, Node
 from tabiya.config.loading.shapes import ANYTHING, Shape, find_key
 from tabiya.config.models.base import Section
 
@@ -19,7 +19,7 @@ def report_errors(
     node: Node,
     section: type[Section],
     game: str,
-    problems: Problems,
+    mistakes: Mistakes,
     prefix: KeyPath,
     inherited: Node | None,
 ) -> None:
@@ -29,7 +29,7 @@ def report_errors(
     specific = {path for error, path, _, _ in errors if not _is_mismatch(error)}
     advised: KeyPath | None = None
     for error, path, culprit, shape in errors:
-        if len(problems) > MAXIMUM_PROBLEMS_SHOWN:
+        if len(mistakes) > MAXIMUM_MISTAKES_SHOWN:
             break
         if culprit.refused or (_is_mismatch(error) and (path in entered or path in specific)):
             continue
@@ -41,7 +41,7 @@ def report_errors(
             message = _explain(error, culprit, shape, game, path)
         if "rankValues" in path and error["type"] == "less_than_equal" and advised in (None, path):
             message, advised = f"{message}; {how_to_scale(_rank_values(node, path))}", path
-        problems.add(culprit.place, shown, message)
+        mistakes.add(culprit.place, shown, message)
 
 
 def _rank_values(root: Node, path: KeyPath) -> dict[str, object]:

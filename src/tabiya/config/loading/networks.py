@@ -4,7 +4,7 @@ import json
 import os
 from contextlib import suppress
 
-from tabiya.config.loading.nodes import Node, Problems
+from tabiya.config.loading.nodes import Mistakes, Node
 from tabiya.config.loading.sources import find_config, read_layers
 from tabiya.config.models.network import NETWORK_MAGIC
 
@@ -18,7 +18,7 @@ def weights_to_restore(base: Node, layer: Node, game: str) -> Node | None:
     file = layer.child(_EVALUATION, "network", "filePath")
     if file is None or not _plays_alone(base) or not _has_base(file.value):
         return None
-    weights = read_layers(find_config(_HAND_WRITTEN_PRESETS[game]), Problems())[-1].child(_EVALUATION, _WEIGHTS)
+    weights = read_layers(find_config(_HAND_WRITTEN_PRESETS[game]), Mistakes())[-1].child(_EVALUATION, _WEIGHTS)
     return weights and Node({_EVALUATION: Node({_WEIGHTS: weights}, layer.place)}, layer.place)
 
 

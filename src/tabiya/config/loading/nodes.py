@@ -13,7 +13,7 @@ from pydantic import BaseModel
 from tabiya.support.errors import InputError
 
 MAXIMUM_NESTING = 40
-MAXIMUM_PROBLEMS_SHOWN = 30
+MAXIMUM_MISTAKES_SHOWN = 30
 
 KeyPath = tuple[str | int, ...]
 
@@ -108,7 +108,7 @@ def dotted(path: Iterable[str | int]) -> str:
     return ".".join(shorten(str(key)) for key in path)
 
 
-class Problems:
+class Mistakes:
     """Gathers mistakes, so that the user hears of them all at once."""
 
     def __init__(self, defaults: Mapping[str, Any] | None = None) -> None:
@@ -131,7 +131,7 @@ class Problems:
         ordered = sorted(self._found, key=lambda found: (sources.index(found[0].source), found[0].line or 0))
         lines = [
             ": ".join(filter(None, (str(place), dotted(self._found[place, text]), text.rpartition("\0")[2])))
-            for place, text in ordered[:MAXIMUM_PROBLEMS_SHOWN]
+            for place, text in ordered[:MAXIMUM_MISTAKES_SHOWN]
         ]
         if len(ordered) > len(lines):
             lines.append("and more")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from tabiya.config.loading.nodes import KeyPath, Node, Place, Problems
+from tabiya.config.loading.nodes import KeyPath, Mistakes, Node, Place
 from tabiya.config.loading.shapes import Shape, keys_of
 from tabiya.config.loading.spelling import Speller
 from tabiya.config.models.base import Section
@@ -31,9 +31,9 @@ class Parameter:
 
 def canonical_path(config: Config, path: str, source: str = "the key path") -> str:
     """A key path in its one spelling. An unknown key raises ``InputError`` with the nearest known one."""
-    problems = Problems()
-    found = Speller(config.game, problems).key_path(path, Node(path, Place(source)))
-    problems.raise_any()
+    mistakes = Mistakes()
+    found = Speller(config.game, mistakes).key_path(path, Node(path, Place(source)))
+    mistakes.raise_any()
     assert found is not None
     *table, last = map(str, found[0])
     if names_a_square(table, last) and (cell := cell_of(last, len(parameters(config, ".".join(table))))) is not None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from tabiya.config.loading.layers import apply_layers, apply_spelt_layer
 from tabiya.config.loading.merging import merge
-from tabiya.config.loading.nodes import KeyPath, Node, Place, Problems, node_from
+from tabiya.config.loading.nodes import KeyPath, Mistakes, Node, Place, node_from
 from tabiya.config.loading.shapes import Shape, keys_of
 from tabiya.config.loading.sources import named_game, with_ancestors
 from tabiya.config.loading.spelling import PLAYERS, SWEEP, Speller
@@ -37,18 +37,18 @@ def resolve_player(config: Config, name: str, entry: Mapping[str, Any] | None = 
     if entry is None and name in config.origin.players:
         player: Config = config.origin.players[name]
         return player.noting_origin(replace(config.origin, players={}))
-    problems = Problems()
+    mistakes = Mistakes()
     place = Place("the configuration")
     written = node_from({"batch": {"players": {name: config.batch.players[name] if entry is None else entry}}}, place)
-    spelt = Speller(config.game, problems).layer(written).child(*PLAYERS, name)
+    spelt = Speller(config.game, mistakes).layer(written).child(*PLAYERS, name)
     enclosing = node_from(config.model_dump(mode="json", exclude={"batch", "tuning"}), place)
-    resolved = _resolve(enclosing, name, spelt or Node({}, place), config.game, problems)
-    problems.raise_any()
+    resolved = _resolve(enclosing, name, spelt or Node({}, place), config.game, mistakes)
+    mistakes.raise_any()
     assert resolved is not None
     return resolved.noting_origin(replace(config.origin, players={}))
 
 
-def settle_players(merged: Node, game: str, problems: Problems) -> tuple[Node, dict[str, Config]]:
+def settle_players(merged: Node, game: str, mistakes: Mistakes) -> tuple[Node, dict[str, Config]]:
     """The valid players, and the batch with the files that they extend written in, so that a stored one needs none."""
     entries = merged.child(*PLAYERS)
     if entries is None or not isinstance(entries.value, dict):
@@ -57,39 +57,39 @@ def settle_players(merged: Node, game: str, problems: Problems) -> tuple[Node, d
         return merged, {}  # The model refuses so many; checking each first would only be slow.
     settled, players = dict(entries.value), {}
     for name, entry in entries.value.items():
-        if player := _checked(merged, name, entry, game, problems):
+        if player := _checked(merged, name, entry, game, mistakes):
             settled[name], players[name] = _self_contained(entry, player), player
     return _with(merged, PLAYERS, replace(entries, value=settled)), players
 
 
-def check_sweep(merged: Node, game: str, problems: Problems) -> None:
+def check_sweep(merged: Node, game: str, mistakes: Mistakes) -> None:
     """Try each swept value alone, in the enclosing configuration."""
     sweep = merged.child(*SWEEP)
     if sweep is None or not isinstance(sweep.value, dict):
         return
     if sum(len(values.value) for values in sweep.value.values()) > MAXIMUM_SWEPT_VALUES:
-        problems.add(sweep.place, SWEEP, f"a sweep may list at most {MAXIMUM_SWEPT_VALUES} values in all")
+        mistakes.add(sweep.place, SWEEP, f"a sweep may list at most {MAXIMUM_SWEPT_VALUES} values in all")
         return
     base, model = _without(merged, _NEVER_INHERITED), model_for(game)
     for key, values in sweep.value.items():
         if any(tuple(key.split("."))[: len(path)] == path for path in _NOT_FOR_PLAYERS):
-            problems.add(values.place, (*SWEEP, key), "this key belongs to the whole batch, so it cannot be swept")
+            mistakes.add(values.place, (*SWEEP, key), "this key belongs to the whole batch, so it cannot be swept")
             continue
         if _names_program(merged) and not any(tuple(key.split("."))[: len(path)] == path for path in _FOR_PROGRAMS):
-            problems.add(values.place, (*SWEEP, key), f"{_ONLY_LIMITS}, as in {OPTIONS}.Hash")
+            mistakes.add(values.place, (*SWEEP, key), f"{_ONLY_LIMITS}, as in {OPTIONS}.Hash")
             continue
         for value in values.value:
-            varied = apply_layers(base, [Node({key: value}, value.place)], game, problems, SWEEP)
-            validate(varied, model, game, problems, SWEEP, base)
+            varied = apply_layers(base, [Node({key: value}, value.place)], game, mistakes, SWEEP)
+            validate(varied, model, game, mistakes, SWEEP, base)
 
 
-def _checked(enclosing: Node, name: str, entry: Node, game: str, problems: Problems) -> Config | None:
+def _checked(enclosing: Node, name: str, entry: Node, game: str, mistakes: Mistakes) -> Config | None:
     path = (*PLAYERS, name)
     if not _USABLE_NAME.fullmatch(name) or not name.strip():
-        problems.add(entry.place, path, "a player's name is 1 to 200 characters on one line")
-    player = _resolve(enclosing, name, entry, game, problems)
+        mistakes.add(entry.place, path, "a player's name is 1 to 200 characters on one line")
+    player = _resolve(enclosing, name, entry, game, mistakes)
     if _program_keys(entry) or (player and player.engine):
-        _refuse_all_but_limits(entry, path, game, problems)
+        _refuse_all_but_limits(entry, path, game, mistakes)
     return player
 
 
@@ -112,7 +112,7 @@ def _edited_lists(node: Node, path: tuple[str, ...] = ()) -> list[tuple[str, ...
     return [found for key, child in node.value.items() for found in _edited_lists(child, (*path, key))]
 
 
-def _refuse_all_but_limits(entry: Node, path: KeyPath, game: str, problems: Problems) -> None:
+def _refuse_all_but_limits(entry: Node, path: KeyPath, game: str, mistakes: Mistakes) -> None:
     options = entry.child("searchOptions")
     # Any other key is the program's own, or is reported as unknown.
     ways_to_name_one = {"extends", "engine"}
@@ -124,7 +124,7 @@ def _refuse_all_but_limits(entry: Node, path: KeyPath, game: str, problems: Prob
         not_limits = keys_of(SearchOptions).keys() - LIMITS
         given |= {("searchOptions", key): node for key, node in options.value.items() if key in not_limits}
     for key, node in given.items():
-        problems.add(node.place, (*path, *key), _ONLY_LIMITS)
+        mistakes.add(node.place, (*path, *key), _ONLY_LIMITS)
 
 
 def _program_keys(entry: Node) -> dict[str, Node]:
@@ -140,37 +140,37 @@ def _stands_alone(entry: Node) -> bool:
     return (extends := entry.child("extends")) is not None and extends.value is not None
 
 
-def _resolve(enclosing: Node, name: str, entry: Node, game: str, problems: Problems) -> Config | None:
+def _resolve(enclosing: Node, name: str, entry: Node, game: str, mistakes: Mistakes) -> Config | None:
     model, path = model_for(game), (*PLAYERS, name)
     for key in _NOT_FOR_PLAYERS:
         if node := entry.child(*key):
             reason = "a player's key is its name" if key == ("name",) else "this key belongs to the whole batch"
-            problems.add(node.place, (*path, *key), f"not allowed in a player: {reason}")
+            mistakes.add(node.place, (*path, *key), f"not allowed in a player: {reason}")
     inherited = base = _without(enclosing, _NEVER_INHERITED)
     if _stands_alone(entry):
-        base = _without(_extended_file(entry, path, game, problems), (*_NOT_FOR_PLAYERS, *_LIMITS))
+        base = _without(_extended_file(entry, path, game, mistakes), (*_NOT_FOR_PLAYERS, *_LIMITS))
         for shared in (*_BATCH_RULES, *_LIMITS):
             if node := enclosing.child(*shared):
                 base = _with(base, shared, node)
     own = _without(entry, (*_NOT_FOR_PLAYERS, ("extends",), *((key,) for key in keys_of(OutsideEngine))))
-    merged = _with(apply_spelt_layer(base, own, game, problems), ("name",), Node(name.strip()[:200], entry.place))
+    merged = _with(apply_spelt_layer(base, own, game, mistakes), ("name",), Node(name.strip()[:200], entry.place))
     if keys := _program_keys(entry):
         # With a command, the entry is another program. Without one, it changes the file's.
         edited = None if "command" in keys else merged.child("engine")
-        program = merge(edited, Node(keys, entry.place), Shape(section=OutsideEngine), problems)
-        merged = _with(merged, ("engine",), Node(validate(program, OutsideEngine, game, problems, path), entry.place))
-    return validate(merged, model, game, problems, path, inherited)
+        program = merge(edited, Node(keys, entry.place), Shape(section=OutsideEngine), mistakes)
+        merged = _with(merged, ("engine",), Node(validate(program, OutsideEngine, game, mistakes, path), entry.place))
+    return validate(merged, model, game, mistakes, path, inherited)
 
 
-def _extended_file(entry: Node, path: KeyPath, game: str, problems: Problems) -> Node:
+def _extended_file(entry: Node, path: KeyPath, game: str, mistakes: Mistakes) -> Node:
     merged = Node({}, entry.place)
-    layers = with_ancestors(entry, problems, prefix=path)[:-1]
+    layers = with_ancestors(entry, mistakes, prefix=path)[:-1]
     other = named_game(layers)
     if other is not None and str(other.value).lower() != game:
         message = f"{other.place.source} is for {other.shown()}, and this batch's game is {game}"
-        problems.add(entry.value["extends"].place, (*path, "extends"), message)
+        mistakes.add(entry.value["extends"].place, (*path, "extends"), message)
         return merged
-    return apply_layers(merged, [_without(layer, [("batch",), ("tuning",)]) for layer in layers], game, problems)
+    return apply_layers(merged, [_without(layer, [("batch",), ("tuning",)]) for layer in layers], game, mistakes)
 
 
 def _with(node: Node, path: tuple[str, ...], value: Node) -> Node:

@@ -6,7 +6,7 @@ from typing import Any
 
 import yaml
 
-from tabiya.config.loading.nodes import MAXIMUM_NESTING, Node, Place, Problems, shorten
+from tabiya.config.loading.nodes import MAXIMUM_NESTING, Mistakes, Node, Place, shorten
 from tabiya.support.decoding import decode
 from tabiya.support.errors import InputError
 
@@ -69,12 +69,12 @@ def read_word(word: str) -> Any:
     return word
 
 
-def read_yaml(text: str, origin: Place, problems: Problems) -> Node:
+def read_yaml(text: str, origin: Place, mistakes: Mistakes) -> Node:
     """One document. Places have line numbers if ``origin`` has one. Bad syntax raises ``InputError``."""
     text = re.sub(r"(?m)^[ \t]+(?=#|$)", "", text) if "\t" in text else text
     if "\xa0" in text:
         text = _PASTED_SPACES.sub(lambda spaces: " " * len(spaces[0]), text)
-    reader = _Reader(origin, problems)
+    reader = _YamlReader(origin, mistakes)
     if found := _UNPRINTABLE.search(text):
         place = reader.place(text.count("\n", 0, found.start()))
         raise InputError(f"{place}: the control character U+{ord(found[0]):04X} is not allowed; is this a YAML file?")
@@ -84,7 +84,7 @@ def read_yaml(text: str, origin: Place, problems: Problems) -> Node:
         raise InputError(_explain(error, text, reader)) from None
 
 
-def _explain(error: yaml.MarkedYAMLError, text: str, reader: "_Reader") -> str:
+def _explain(error: yaml.MarkedYAMLError, text: str, reader: "_YamlReader") -> str:
     lines = text.rstrip("\n").split("\n")
     number = min(error.problem_mark.line if error.problem_mark else 0, len(lines) - 1)
     message = f"this is not valid YAML: {error.problem}"
@@ -103,12 +103,12 @@ def _explain(error: yaml.MarkedYAMLError, text: str, reader: "_Reader") -> str:
     return f"{reader.place(number)}: {message}"
 
 
-class _Reader:
+class _YamlReader:
     """Builds nodes from the parser's events, so that a file over the limits is refused before it fills memory."""
 
-    def __init__(self, origin: Place, problems: Problems) -> None:
+    def __init__(self, origin: Place, mistakes: Mistakes) -> None:
         self._origin = origin
-        self._problems = problems
+        self._mistakes = mistakes
         self._anchors: dict[str, tuple[Node, int, int]] = {}
         """Each anchor's node, with the number of values in it and the depth of its nesting."""
         self._values = 0
@@ -184,7 +184,7 @@ class _Reader:
                 merged = _merged_entries(node) | merged
             elif name in entries:
                 first = entries[name].place.line
-                self._problems.add(
+                self._mistakes.add(
                     key.place, (*path, name), f"given twice{f', first on line {first}' if first else ''}"
                 )
             else:

@@ -7,7 +7,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from tabiya.config.loading.hints import suggest
-from tabiya.config.loading.nodes import KeyPath, Node, Place, Problems, node_from, shorten
+from tabiya.config.loading.nodes import KeyPath, Mistakes, Node, Place, node_from, shorten
 from tabiya.config.loading.reader import read_limited, read_yaml, text_of
 from tabiya.config.models.paths import path_fault
 from tabiya.support.errors import InputError
@@ -58,37 +58,37 @@ def find_config(name: str, folder: Path = Path()) -> Path:
     raise InputError(f"there is no file or preset named {shorten(name, 200)}; {hint}")
 
 
-def read_layers(path: Path, problems: Problems, chain: tuple[Path, ...] = ()) -> list[Node]:
+def read_layers(path: Path, mistakes: Mistakes, chain: tuple[Path, ...] = ()) -> list[Node]:
     """A file and all that it extends, the most basic first."""
     name = str(path)
-    problems.files_read.append(path.absolute())
-    if is_shipped(path) and path.stem in problems.defaults:
-        return [node_from(problems.defaults[path.stem], Place(name, None, path.parent))]
+    mistakes.files_read.append(path.absolute())
+    if is_shipped(path) and path.stem in mistakes.defaults:
+        return [node_from(mistakes.defaults[path.stem], Place(name, None, path.parent))]
     text = text_of(read_limited(path, name))
-    node = read_yaml(text, Place(name, 1, Path(os.path.abspath(path)).parent), problems)
+    node = read_yaml(text, Place(name, 1, Path(os.path.abspath(path)).parent), mistakes)
     if not isinstance(node.value, dict):
         hint = "; `tabiya config import` converts BishBosh's XML" if text.lstrip().startswith("<") else ""
         raise InputError(f"{node.place}: expected keys and values, such as `extends: strong`, not {node.shown()}{hint}")
-    layers = with_ancestors(node, problems, (*chain, path))
-    if len(layers) == 1 and "" in problems.defaults:
-        return [node_from(problems.defaults[""], Place(name)), *layers]
+    layers = with_ancestors(node, mistakes, (*chain, path))
+    if len(layers) == 1 and "" in mistakes.defaults:
+        return [node_from(mistakes.defaults[""], Place(name)), *layers]
     return layers
 
 
-def with_ancestors(node: Node, problems: Problems, chain: tuple[Path, ...] = (), prefix: KeyPath = ()) -> list[Node]:
+def with_ancestors(node: Node, mistakes: Mistakes, chain: tuple[Path, ...] = (), prefix: KeyPath = ()) -> list[Node]:
     """The layers that a mapping's ``extends`` leads to, then the mapping without that key."""
     own = Node({key: child for key, child in node.value.items() if key != "extends"}, node.place)
     extends = node.child("extends")
     if extends is None or extends.value is None:
         return [own]
     if isinstance(extends.value, dict):
-        return [*with_ancestors(extends, problems, chain), own]
+        return [*with_ancestors(extends, mistakes, chain), own]
     try:
         parent = _parent(extends, chain)
     except InputError as error:
-        problems.add(extends.place, (*prefix, "extends"), str(error))
+        mistakes.add(extends.place, (*prefix, "extends"), str(error))
         return [own]
-    return [*read_layers(parent, problems, chain), own]
+    return [*read_layers(parent, mistakes, chain), own]
 
 
 def named_game(layers: list[Node]) -> Node | None:

@@ -11,7 +11,7 @@ from pathlib import Path
 from tabiya.config.loading.hints import why_unknown
 from tabiya.config.loading.match_runners import in_our_spelling
 from tabiya.config.loading.merging import combine
-from tabiya.config.loading.nodes import MAXIMUM_NESTING, MISFIT, KeyPath, Node, Problems, node_from
+from tabiya.config.loading.nodes import MAXIMUM_NESTING, MISFIT, KeyPath, Mistakes, Node, node_from
 from tabiya.config.loading.programs import locate_program
 from tabiya.config.loading.shapes import ANYTHING, Shape, find_key, keys_of
 from tabiya.config.models import root
@@ -38,9 +38,9 @@ def split_key(key: str) -> list[str]:
 class Speller:
     """Expands dotted keys, renames snake_case ones, reads words by their key's type, and makes paths absolute."""
 
-    def __init__(self, game: str, problems: Problems, prefix: KeyPath = ()) -> None:
+    def __init__(self, game: str, mistakes: Mistakes, prefix: KeyPath = ()) -> None:
         self._game = game
-        self._problems = problems
+        self._mistakes = mistakes
         self._prefix = prefix
 
     def layer(self, node: Node, section: type[Section] | None = None) -> Node:
@@ -84,7 +84,7 @@ class Speller:
         return spelt, shape
 
     def _report(self, node: Node, path: KeyPath, message: str) -> None:
-        self._problems.add(node.place, (*self._prefix, *path), message)
+        self._mistakes.add(node.place, (*self._prefix, *path), message)
 
     def _mapping(self, node: Node, shape: Shape, path: KeyPath) -> Node:
         if shape.section:
@@ -143,7 +143,7 @@ class Speller:
             example = f"{{extends: {node.shown()}}}" if isinstance(node.value, str) else "{}"
             self._report(node, (*PLAYERS, name), f"expected a mapping of this player's own keys, such as {example}")
             return Node({}, node.place)
-        speller = Speller(self._game, self._problems, (*self._prefix, *PLAYERS, name))
+        speller = Speller(self._game, self._mistakes, (*self._prefix, *PLAYERS, name))
         entries = dict(node.value)
         extends = {"extends": entries.pop("extends")} if "extends" in entries else {}
         outside = {key: entries.pop(key) for key in list(entries) if find_key(OutsideEngine, split_key(key)[0])}

@@ -6,7 +6,7 @@ from typing import TypeVar
 from pydantic import ValidationError
 
 from tabiya.config.loading.messages import report_errors
-from tabiya.config.loading.nodes import MAXIMUM_PROBLEMS_SHOWN, KeyPath, Node, Problems
+from tabiya.config.loading.nodes import MAXIMUM_MISTAKES_SHOWN, KeyPath, Mistakes, Node
 from tabiya.config.loading.shapes import keys_of
 from tabiya.config.models.base import Section
 
@@ -17,17 +17,17 @@ def validate(
     node: Node,
     section: type[_SectionT],
     game: str,
-    problems: Problems,
+    mistakes: Mistakes,
     prefix: KeyPath = (),
     inherited: Node | None = None,
 ) -> _SectionT | None:
     """None where there are mistakes. Each one's key is shown after ``prefix``, unless it comes from ``inherited``."""
-    if len(problems) > MAXIMUM_PROBLEMS_SHOWN:
+    if len(mistakes) > MAXIMUM_MISTAKES_SHOWN:
         return None
     try:
         return section.model_validate(with_all_sections(node.plain(), section))
     except ValidationError as failure:
-        report_errors(failure, node, section, game, problems, prefix, inherited)
+        report_errors(failure, node, section, game, mistakes, prefix, inherited)
     return None
 
 

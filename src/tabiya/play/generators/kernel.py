@@ -7,7 +7,7 @@ import numpy as np
 
 from tabiya.config.models.rules import DrawRules
 from tabiya.engine.replaying import replay
-from tabiya.engine.selfplay import Ending, KernelGame
+from tabiya.engine.selfplay import GameEnding, KernelGame
 from tabiya.formats.training.games import LARGEST_SCORE, NO_MOVE, NO_SCORE, ScoredGame, ScoredGames, whole_score
 from tabiya.games import Board, Game
 from tabiya.play.generators.base import Generator
@@ -74,14 +74,14 @@ class KernelGenerator(Generator):
             check_game(self._game, self._job.rules.draw_rules, board, game, number)
         return game
 
-    def _follow_into_tablebases(self, board: Board, code: int) -> Ending | None:
+    def _follow_into_tablebases(self, board: Board, code: int) -> GameEnding | None:
         """Make the move. The kernel cannot rank moves by the tables, so a game ends where they give its result."""
         board.push(self._game.decode_move(code))
         if board.halfmove_clock or (outcome := self._engine.tablebase_outcome(board)) is None:
             return None
         if self._game.outcome(board, self._job.rules.draw_rules):
             return None
-        return Ending(outcome.reason, 0.5 if outcome.winner is None else outcome.winner == board.turn, True)
+        return GameEnding(outcome.reason, 0.5 if outcome.winner is None else outcome.winner == board.turn, True)
 
     def _rescore(self, old: ScoredGames) -> list[GeneratedGame]:
         replay(self._engine, old)  # Refuses a damaged game before the kernel would follow it.

@@ -84,7 +84,7 @@ class Pool(ABC):
         self.close()
 
     @property
-    def in_hand(self) -> list[Hashable]:
+    def unfinished(self) -> list[Hashable]:
         """The keys of the jobs that have not been reported finished."""
         return list(self._keys.values())
 
@@ -146,7 +146,7 @@ class Pool(ABC):
                     return
                 yield self.next_event(timeout)
         finally:
-            self.cancel(self.in_hand)
+            self.cancel(self.unfinished)
 
     def in_order(self, jobs: Iterable[AnyJob | None], timeout: float = 1) -> Generator[Result | None, None, None]:
         """As `events`, but gives the results in the jobs' order, and None while the next is awaited."""

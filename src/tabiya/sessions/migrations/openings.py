@@ -13,7 +13,7 @@ from tabiya.config.models.root import Config
 from tabiya.formats.faults import BadRecord
 from tabiya.games import game_for
 from tabiya.sessions.migrations.formats import OPENINGS_FORMAT
-from tabiya.sessions.opening_file import CHECKED_AT_ONCE, Entry
+from tabiya.sessions.opening_file import CHECKED_AT_ONCE, OpeningEntry
 from tabiya.sessions.records import Bundle
 from tabiya.sessions.store import Session
 
@@ -27,7 +27,7 @@ def as_stored(session: Session, config: Config, files: Bundle) -> Bundle:
     game, kept = game_for(config), list[bytes]()
     for line in files.blobs["openings"].split(b"\n"):
         if len(kept) < CHECKED_AT_ONCE:
-            if _needs_mending(entry := Entry(*json.loads(line))):
+            if _needs_mending(entry := OpeningEntry(*json.loads(line))):
                 continue
             try:
                 entry.opening(game, config.draw_rules, "")
@@ -42,7 +42,7 @@ def as_drawn(session: Session, config: Config, files: Bundle) -> Bundle:
     if not _may_differ(session, config, files):
         return files
     lines = files.blobs["openings"].split(b"\n")
-    kept = (line if line and not _needs_mending(Entry(*json.loads(line))) else b"" for line in lines)
+    kept = (line if line and not _needs_mending(OpeningEntry(*json.loads(line))) else b"" for line in lines)
     return Bundle.of({"openings": b"\n".join(kept)})
 
 
@@ -50,7 +50,7 @@ def _may_differ(session: Session, config: Config, files: Bundle) -> bool:
     return bool(files.blobs) and config.game == "chess" and session.get(OPENINGS_FORMAT) == 1
 
 
-def _needs_mending(entry: Entry) -> bool:
+def _needs_mending(entry: OpeningEntry) -> bool:
     if not entry.fen or len(fields := entry.fen.split()) < 2:
         return False
     placement, turn, rights, passed = [*fields, "-", "-"][:4]

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from tabiya.config.loading.loader import dump_config
-from tabiya.config.loading.nodes import Place, Problems
+from tabiya.config.loading.nodes import Mistakes, Place
 from tabiya.config.loading.reader import read_word, read_yaml
 from tabiya.config.loading.writer import inline
 from tabiya.config.models.search import LIMITS
@@ -130,9 +130,9 @@ def _read(name: str, setting: Setting, text: str) -> object:
         return text
     if text[0] not in "[{\"'":
         return read_word(text)
-    problems = Problems()
-    node = read_yaml(text, Place(f":set {name}"), problems)
-    problems.raise_any()
+    mistakes = Mistakes()
+    node = read_yaml(text, Place(f":set {name}"), mistakes)
+    mistakes.raise_any()
     return node.plain()
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from tabiya.config.loading.loader import with_overrides
 from tabiya.config.models.root import Config
 from tabiya.config.models.tuning import SpsaSchedule
-from tabiya.experiments.admission import Lineup, admit
+from tabiya.experiments.admission import Participants, admit
 from tabiya.experiments.programs import Programs
 from tabiya.play.jobs import make_player
 from tabiya.sessions import tuning as stored
@@ -66,7 +66,7 @@ class SpsaMethod(Method):
 
 def _record_program(matches: Matches, games: int) -> None:
     """The tuning as a whole has been admitted; this says which version played which of its iterations."""
-    session, lineup = matches.session, Lineup(matches.start.game, {ENGINE: make_player(ENGINE, matches.start)})
+    session, lineup = matches.session, Participants(matches.start.game, {ENGINE: make_player(ENGINE, matches.start)})
     programs = admit(session, Programs.read(session, stored.SPSA), games, lineup, matches.pool(), True, lambda: None)
     programs.store(session, stored.SPSA)
     _LOG.info("The player is %s", programs.versions[ENGINE][-1].identity)

@@ -24,7 +24,7 @@ from tabiya.tuning.selection import EVALUATION
 from tabiya.tuning.texel.fitting import Fit
 from tabiya.tuning.texel.plausible import inverse, plausible_covariance
 from tabiya.tuning.texel.positions import Floats, Mask, Positions, PositionsBuilder, Sparse
-from tabiya.tuning.texel.reader import PlayedGame
+from tabiya.tuning.texel.reader import TrainingGame
 from tabiya.tuning.texel.solver import fit_scale
 from tabiya.tuning.texel.space import ParameterSpace
 from tabiya.tuning.texel.teacher import Teacher
@@ -48,7 +48,7 @@ _GAMES_AT_ONCE, _CHOICES_IN_A_RUN = 100, 1000
 
 
 def compare_lines(
-    student: Config, teacher: Teacher, games: Sequence[PlayedGame], seed: int, threads: int, watcher: Watcher
+    student: Config, teacher: Teacher, games: Sequence[TrainingGame], seed: int, threads: int, watcher: Watcher
 ) -> Positions:
     """A position for each leaf, as the chooser sees it. Its `game` is the choice, and its score the teacher's."""
     builder, scorers = PositionsBuilder(), SimpleQueue[LeafScorer]()

@@ -18,7 +18,7 @@ from tabiya.support.progress import Progress, Watcher
 from tabiya.tuning.selection import EVALUATION
 from tabiya.tuning.texel.plausible import inverse
 from tabiya.tuning.texel.positions import Floats, Mask, Positions
-from tabiya.tuning.texel.reader import Reader
+from tabiya.tuning.texel.reader import QuietPositionReader
 from tabiya.tuning.texel.solver import USUAL_STRENGTH, FittingProblem, LbfgsSolver, fit_scale
 from tabiya.tuning.texel.space import Determined, ParameterSpace
 from tabiya.tuning.texel.unknowns import phase_tie, prior
@@ -58,7 +58,7 @@ class Texel:
             kept += more
             watcher(Progress("Reading positions", kept))
 
-        reader = Reader(self._start, self.space.model.tracer(current), count_positions)
+        reader = QuietPositionReader(self._start, self.space.model.tracer(current), count_positions)
         parts = [part for path in files for part in reader.read_file(path)]
         return parts + [reader.read_batch(batch) for batch in batches]
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from tabiya.config.models.root import Config
 from tabiya.data.sources import DataReader, LabelledGames
-from tabiya.engine.tracing import Features, Tracer, UnreadablePosition
+from tabiya.engine.tracing import TermCounts, Tracer, UnreadablePosition
 from tabiya.formats.training.games import NO_MOVE, NO_SCORE, ScoredGames
 from tabiya.sessions.batch import StoredBatch
 from tabiya.sessions.records import PLAYED_OUT
@@ -23,7 +23,7 @@ _POSITIONS_AT_ONCE = 2000
 _LOG = logging.getLogger(__name__)
 
 
-class PlayedGame(NamedTuple):
+class TrainingGame(NamedTuple):
     fen: str
     codes: list[int]
     result: float
@@ -35,13 +35,13 @@ class PlayedGame(NamedTuple):
     place: str = ""
 
 
-def played_games(batch: StoredBatch) -> Iterator[PlayedGame]:
+def played_games(batch: StoredBatch) -> Iterator[TrainingGame]:
     """Those that were decided on the board."""
     game = batch.game
     encode = cache(lambda move: game.encode_move(game.move_from_uci(move)))
     for record in (stored.record for stored in batch.games() if stored.record.termination in PLAYED_OUT):
         opening = len(record.opening.moves)
-        yield PlayedGame(
+        yield TrainingGame(
             record.opening.fen or game.start_fen,
             list(map(encode, record.uci_moves)),
             record.white_points,
@@ -50,7 +50,7 @@ def played_games(batch: StoredBatch) -> Iterator[PlayedGame]:
         )
 
 
-class Reader:
+class QuietPositionReader:
     """Keeps the quiet positions. A game that it has seen before, in any source, is left out."""
 
     def __init__(self, config: Config, tracer: Tracer, on_progress: Callable[[int], None]) -> None:
@@ -82,7 +82,7 @@ class Reader:
                 self._on_progress(len(features.indexes))
         return builder.finish()
 
-    def _trace_games(self, group: LabelledGames, usable: Mask) -> Iterator[tuple[int, Features]]:
+    def _trace_games(self, group: LabelledGames, usable: Mask) -> Iterator[tuple[int, TermCounts]]:
         for game, span in zip(group.games, group.games.spans(), strict=True):
             usable[span][: self._skip_plies] = False
             try:
@@ -90,7 +90,7 @@ class Reader:
             except InputError as error:
                 raise InputError(f"{game.place}: {error}") from None
 
-    def _trace_lone_positions(self, group: LabelledGames, usable: Mask) -> Iterator[tuple[int, Features]]:
+    def _trace_lone_positions(self, group: LabelledGames, usable: Mask) -> Iterator[tuple[int, TermCounts]]:
         """Some runs at a time, since each position's counts take kilobytes until they are compressed."""
         fens, places = group.games.fens, group.games.places
         starts = np.unique(np.searchsorted(group.numbers, group.numbers[::_POSITIONS_AT_ONCE])).tolist()
