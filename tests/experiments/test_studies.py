@@ -153,6 +153,18 @@ def test_a_change_that_would_alter_or_drop_games_is_refused_by_its_key(after, ke
     assert Path("s.tabiya").read_bytes() == stored
 
 
+def test_a_gauntlet_of_outside_programs_grows_and_keeps_their_records():
+    def gauntlet(nodes, *names):
+        players = {"own": {}} | {name: scripted("-", features=name) for name in names}
+        return study(players=players, design="gauntlet", conditions={"searchOptions.nodes": nodes})
+
+    tabiya.run(gauntlet([9], "b"), "s.tabiya")
+    summary = tabiya.run(gauntlet([5, 9], "a", "b"), "s.tabiya")
+    begun = {name: [each.games_before for each in versions] for name, versions in summary.programs.versions.items()}
+    assert begun == {"a [nodes=5]": [2], "a [nodes=9]": [2], "b [nodes=5]": [2], "b [nodes=9]": [0]}
+    assert summary.games == 8
+
+
 def test_an_edited_book_does_not_slip_in_with_a_new_player():
     book = {"ioOptions": {"pgnOptions": [{"databaseFilePath": str(Path("book.pgn").absolute())}]}}
     Path("book.pgn").write_text("1. e4 e5 *\n")

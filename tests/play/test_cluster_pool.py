@@ -93,3 +93,10 @@ def test_generated_games_equal_a_local_runs_and_the_jobs_carry_the_network(clust
             exports.append(b"".join(export_training_data(StoredGeneration(session), "viriformat")))
     assert exports[0] == exports[1]
     assert len(exports[0]) > 6000
+
+
+def test_a_study_grows_on_a_cluster(cluster, tmp_path):
+    for depths in ([2], [1, 2]):
+        config = small_config({"games": 2, "conditions": {"searchOptions.searchDepth": depths}})
+        summary = tabiya.run(config, tmp_path / "s.tabiya", scheduler=cluster.scheduler_address)
+    assert [(each.games, each.first_cost.depth) for each in summary.pairings] == [(2, 1), (2, 2)]

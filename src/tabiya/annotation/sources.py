@@ -222,6 +222,5 @@ def _played_game(place: str, latest: Game, record: PlayedGame) -> tuple[RawGame,
 
 
 def _batch_game(session: Session, game: Game, writer: PgnWriter, stored: StoredGame) -> tuple[RawGame, int]:
-    with session.decoding():
-        text = writer.text(stored)
+    text = writer.text(stored)
     return next(parse_games(text, game, source=str(session.path))).raw, len(stored.record.opening.moves)

@@ -35,9 +35,14 @@ def _spread(length: int) -> Sequence[int]:
     return range(length) if length <= _WIDTH else [step * (length - 1) // (_WIDTH - 1) for step in range(_WIDTH)]
 
 
+def describe_curves(curves: Sequence[Curve]) -> list[str]:
+    more = len(curves) - _MOST_CURVES
+    return [each.describe() for each in curves[:_MOST_CURVES]] + [f"and {more:,} more"] * (more > 0)
+
+
 def batch_curves(summary: Summary) -> list[Curve]:
-    """The first pairings' Elo, as their games came in."""
-    return [Curve(each.title, _running_elo(each), _score(each)) for each in summary.pairings[:_MOST_CURVES]]
+    """Each pairing's Elo, as its games came in."""
+    return [Curve(each.title, _running_elo(each), _score(each)) for each in summary.pairings]
 
 
 def _running_elo(pairing: PairingSummary) -> list[float]:
@@ -72,7 +77,7 @@ class TuningStatus:
     def describe(self) -> str:
         unit = "iteration" if self.method == "spsa" else "round"
         lines = [f"{self.name}: {self.method} tuning, {self.steps:,} {unit}{'s' * (self.steps != 1)} so far"]
-        lines += [each.describe() for each in self.curves[:_MOST_CURVES]]
+        lines += describe_curves(self.curves)
         return "\n".join(lines + [f"Round {self.steps}, {self.last_step}"] * bool(self.last_step))
 
     def _repr_html_(self) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 from time import monotonic, sleep
 from typing import Any, NamedTuple
 
-from tabiya.dispatch.curves import TuningStatus, batch_curves
+from tabiya.dispatch.curves import TuningStatus, batch_curves, describe_curves
 from tabiya.experiments.generation.summary import GenerationSummary
 from tabiya.experiments.play_summary import PlaySummary
 from tabiya.experiments.summary import Summary
@@ -39,7 +39,7 @@ class StatusSnapshot(NamedTuple):
         """In short, with the curves so far."""
         lines = self.tuning.describe().splitlines() if self.tuning else []
         if isinstance(self.current, Summary):
-            return [*lines, self.current.heading, *(each.describe() for each in batch_curves(self.current))]
+            return [*lines, self.current.heading, *describe_curves(batch_curves(self.current))]
         return lines if self.current is self.tuning else [*lines, *self.current.describe().splitlines()]
 
     @property

@@ -122,8 +122,13 @@ def pool(*sessions: str | os.PathLike[str] | Iterable[str | os.PathLike[str]]) -
     has_several_builds = len(set(map(_signature, paths))) > 1
     groups = defaultdict[Hashable, list[_Match]](list)
     for path, name in zip(paths, names, strict=True):
-        with Session.read(path) as store, store.decoding():
-            matches, seen = _matches(StoredBatch(store), name, has_several_builds, warnings), Counter[Hashable]()
+        with Session.read(path) as store:
+            batch, seen = StoredBatch(store), Counter[Hashable]()
+            signature, now = batch.engine_signature, engine_version(batch.game.name)
+            signature = now if has_several_builds and signature != now and _plays_as_now(batch) else signature
+            warnings += (f"{name}: {text}" for text in Programs.of(batch).mixing_warnings)
+            with store.decoding():
+                matches = _matches(batch, name, signature)
         for match in matches:
             identity = *sorted(match.prints), match.pairing.is_self_play
             seen[identity] += 1  # One session's own pairings stay apart.
@@ -154,11 +159,8 @@ def _signature(path: Path) -> str:
         return StoredBatch(store).engine_signature
 
 
-def _matches(batch: StoredBatch, name: str, has_several_builds: bool, warnings: list[str]) -> list[_Match]:
-    programs, signature = Programs.of(batch), batch.engine_signature
-    if has_several_builds and signature != engine_version(batch.game.name) and _plays_as_now(batch):
-        signature = engine_version(batch.game.name)
-    warnings += (f"{name}: {text}" for text in programs.mixing_warnings)
+def _matches(batch: StoredBatch, name: str, signature: str) -> list[_Match]:
+    programs = Programs.of(batch)
     players = {each: _identity(player, programs, signature, name) for each, player in batch.players.items()}
     prints = {each: fingerprint(keys) for each, keys in players.items()}
     pairings, options = batch.pairings(), batch.config.batch

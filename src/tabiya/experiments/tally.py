@@ -102,14 +102,12 @@ class Tally:
         self._digests: set[int] = set()
         self._endings: Counter[str] = Counter()
         self._forfeits: dict[str, Counter[str]] = {}
-        with batch.session.decoding():
-            config = batch.config_data
-            self._title = batch.title, config["game"], config["randomSeed"]
-            sprt = config["batch"].get("sprt")
-            test = SequentialTest(**sprt) if sprt else None
-            self.pairings = [PairingTally(pairing, test) for pairing in batch.pairings()]
-            for result in batch.results():
-                self._restore(result)
+        sprt = batch.config.batch.sprt
+        test = SequentialTest(**sprt.model_dump(mode="json")) if sprt else None
+        self._title = batch.title, batch.config.game, batch.config.random_seed or 0
+        self.pairings = [PairingTally(pairing, test) for pairing in batch.pairings()]
+        for result in batch.results():
+            self._restore(result)
 
     def _restore(self, result: GameResult) -> None:
         tally, number = self.pairings[result.key.pairing], result.key.number

@@ -58,8 +58,12 @@ class PgnWriter:
         self._credits = Credits(batch, paths)
 
     def text(self, stored: StoredGame) -> str:
-        if isinstance(self._batch, PlayedSeries):
-            return self._persons_text(self._batch.records[stored.key.number], stored)
+        with self._batch.session.decoding():
+            if isinstance(self._batch, PlayedSeries):
+                return self._persons_text(self._batch.records[stored.key.number], stored)
+            return self._engines_text(stored)
+
+    def _engines_text(self, stored: StoredGame) -> str:
         game, record, names = self._batch.game, stored.record, {True: stored.white, False: stored.black}
         board = record.opening.board(game)
         comments: list[str] = ["book"] * len(board.move_stack)

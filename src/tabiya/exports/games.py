@@ -14,7 +14,7 @@ from tabiya.exports.game_formats import PgnWriter
 from tabiya.games import Board, Game, Move
 from tabiya.sessions.listing import all_series
 from tabiya.sessions.records import Opening
-from tabiya.sessions.series import Series, StoredGame
+from tabiya.sessions.series import Series
 from tabiya.sessions.store import Session
 
 _Item = TypeVar("_Item")
@@ -83,15 +83,11 @@ def read_games(session: str | os.PathLike[str], batch: str | None = None) -> Ite
 def _games(series: Series) -> Iterator[SessionGame]:
     game, writer = series.game, PgnWriter(series)
 
-    def pgn(stored: StoredGame) -> str:
-        with series.session.decoding():
-            return writer.text(stored)
-
     for number, stored in series.numbered():
         record, opening = stored.record, stored.record.opening
         moves = tuple(GameMove(game.move_from_uci(each.move), *each[1:8]) for each in record.all_moves)
         ending = record.result, record.termination.value, record.outcome.reason
         start = opening.name, opening.fen or game.start_fen
         yield SessionGame(
-            series.name, number, stored.white, stored.black, *ending, *start, moves, game, partial(pgn, stored)
+            series.name, number, stored.white, stored.black, *ending, *start, moves, game, partial(writer.text, stored)
         )

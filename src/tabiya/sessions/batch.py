@@ -235,7 +235,10 @@ class StoredBatch(Series):
 
     def results(self) -> Iterator[GameResult]:
         """Every finished game, counted or not."""
+        [(pairings,)] = self.session.query("SELECT count(*) FROM pairings WHERE batch = ?", (self._id,))
         for row in self._pages(f"halfPoints, reason, termination, digest, {_EFFORTS} FROM results", "1", 5000):
+            if not 0 <= row[1] < pairings or row[2] not in WINNERS:
+                raise self.session.damaged("a game has no such pairing or result")
             yield GameResult(GameKey(row[1], row[0]), *row[2:6], Effort(*row[6:10]), Effort(*row[10:]))  # type: ignore[call-arg]
 
     def digest_of(self, key: GameKey) -> int:

@@ -9,7 +9,7 @@ from tabiya.sessions.store import Session
 
 START = "tuning/start"
 PLAYER_SOURCE, OPENINGS_SOURCE = "a book or a custom criterion", "batch.openings.file"
-"""The keys of the start's ``sources`` that name bundles. The first release kept those only along with a batch."""
+"""The keys of the start's ``sources`` that name bundles. A session may lack the bundle itself."""
 RESULT = "tuning/result"
 SPSA = "spsa"
 """The name of the series that SPSA's iterations play."""
@@ -89,7 +89,7 @@ class Iteration(NamedTuple):
     values: list[float]
     """Unrounded, in the order of the tuned keys."""
     half_points: Sequence[int] = ()
-    """That side's, in each game. Sessions of the first release lack them."""
+    """That side's, in each game. Empty where they were not kept."""
 
 
 class StoredCandidate(NamedTuple):

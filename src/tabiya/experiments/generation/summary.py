@@ -31,9 +31,7 @@ class GenerationSummary:
 
     @classmethod
     def of(cls, stored: StoredGeneration) -> Self:
-        with stored.session.decoding():
-            config = stored.config_data
-            title = stored.title, config["game"], config["randomSeed"]
+        title = stored.title, stored.config.game, stored.config.random_seed or 0
         origin = stored.session.release, stored.engine_signature
         return cls(*title, stored.wanted_positions, stored.seconds, *stored.totals(), *origin, Programs.of(stored))
 
