@@ -9,7 +9,6 @@ from time import monotonic
 from tabiya.config.models.root import Config
 from tabiya.config.models.ui import Verbosity
 from tabiya.experiments.admission import admit_to_series
-from tabiya.experiments.plan import Plan
 from tabiya.experiments.programs import warn_of_changed_files
 from tabiya.experiments.summary import Summary
 from tabiya.experiments.tally import Tally
@@ -17,9 +16,8 @@ from tabiya.play.failure_logs import FailureLogs
 from tabiya.play.jobs import Finished, Job, Moved, Rules
 from tabiya.play.openings import OpeningSchedule, OpeningSource
 from tabiya.play.pools import Pool
-from tabiya.sessions.batch import StoredBatch, batch_names
+from tabiya.sessions.batch import StoredBatch
 from tabiya.sessions.records import GameKey, GameRecord, Opening
-from tabiya.sessions.store import Session
 from tabiya.support.errors import TabiyaError
 from tabiya.support.progress import ignore
 
@@ -28,12 +26,6 @@ TallyWatcher = Callable[[Tally], None]
 
 _COMMIT_SECONDS = 0.2
 _LOG = logging.getLogger(__name__)
-
-
-def play_batch(session: Session, name: str, config: Config, pool: Pool) -> Summary:
-    """Begin the batch of that name, or go on with it. The caller vouches that ``config`` has not changed."""
-    batch = StoredBatch(session, name) if name in batch_names(session) else Plan.of(config, pool).store(session, name)
-    return Runner(batch, pool, config).play()
 
 
 class Runner:
