@@ -10,6 +10,7 @@ import pytest
 import tabiya
 from tabiya.config.loading.sources import shipped_configs
 from tabiya.experiments import defaults
+from tabiya.sessions.store import Session
 from tests.experiments.helpers import inline, without_times  # noqa: F401
 from tests.sessions.stored import commands_in, games
 from tests.support import FIXTURES
@@ -88,3 +89,15 @@ def test_a_new_session_keeps_its_own_copy_of_the_presets(tmp_path, monkeypatch):
     preset.write_text("{name: shipped, maximumPlies: 14, searchOptions: {searchDepth: 2}}")
     assert tabiya.run(tabiya.load_config("mine.yaml", {"batch.games": 3}), "mine.tabiya").games == 3
     assert without_times("mine.tabiya") == without_times("whole.tabiya")
+
+
+def test_a_section_that_the_file_switches_on_keeps_its_defaults_too(command):
+    Path("tables.yaml").write_text("{extends: strong, searchOptions: {syzygy: {folders: tb}}}")
+    config = tabiya.load_config("tables.yaml")
+    stored = tabiya.dump_config(tabiya.with_overrides(config, {"searchOptions.syzygy.minimumDepth": 4}))
+    released = tabiya.dump_config(tabiya.session_config("study.tabiya"))
+    stored["searchOptions"] = released["searchOptions"] | {"syzygy": stored["searchOptions"]["syzygy"]}
+    given = tabiya.with_overrides(config, {"searchOptions.syzygy.minimumDepth": 1})
+    with Session.read("study.tabiya") as session:
+        begun = [defaults.as_begun(session, stored, each, ("tuning",)) for each in (config, given)]
+    assert [each.search_options.syzygy.minimum_depth for each in begun] == [4, 1]

@@ -8,11 +8,14 @@ import logging
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any
+from types import UnionType
+from typing import Annotated, Any, Union, get_args, get_origin
+
+from pydantic import BaseModel
 
 from tabiya.config.loading.loader import config_from_data, dump_config, load_config, with_defaults
 from tabiya.config.loading.sources import is_shipped, shipped_configs
-from tabiya.config.models.root import Config
+from tabiya.config.models.root import Config, model_for
 from tabiya.experiments.changes import brief, changed_keys
 from tabiya.sessions.migrations.formats import DEFAULTS, released_defaults
 from tabiya.sessions.store import Session
@@ -26,6 +29,7 @@ def keep_defaults(session: Session, config: Config) -> None:
     """Those that ``config`` is read over, unless the session has them."""
     kept = _kept(session)
     if added := {name: _present(name) for name in _names(config) if name not in kept}:
+        added |= {name: _inner_defaults(model_for(config.game)) for name in {_inner_name(config.game)} - kept.keys()}
         session.put(DEFAULTS, session.put_files({DEFAULTS: json.dumps(kept | added).encode()}).digest)
 
 
@@ -36,13 +40,14 @@ def as_begun(session: Session, stored: Mapping[str, Any], config: Config, ignore
     kept = _kept(session)
     with session.decoding():
         former = {name: dump_config(config_from_data(kept[name])) for name in _names(config) if name in kept}
-    if all(data == _present(name) for name, data in former.items()):
+        inner = _changed_inner_defaults(config.game, kept)
+    if not inner and all(data == _present(name) for name, data in former.items()):
         return config
     try:
         # A program may have changed it by other means than overrides, which reading its files again would lose.
         if dump_config(with_defaults(config, {})) != dump_config(config):
             return config
-        begun = with_defaults(config, former | {"": former.get(_defaults_name(config.game), {})})
+        begun = with_defaults(config, former | inner | {"": former.get(_defaults_name(config.game), {})})
     except InputError:
         return config
     changed_then = {path for path, *_ in changed_keys(session, stored, begun, ignored)}
@@ -62,6 +67,35 @@ def as_begun(session: Session, stored: Mapping[str, Any], config: Config, ignore
 def _defaults_name(game: str) -> str:
     """No file has such a name."""
     return f"/{game}"
+
+
+def _inner_name(game: str) -> str:
+    return f"/{game}/inner"
+
+
+def _inner_defaults(section: type[BaseModel], path: str = "") -> dict[str, dict[str, Any]]:
+    """Each section's plain defaults, by a dot and its key path. A dump lacks those of a section that is off."""
+    fields = {field.alias or name: field for name, field in section.model_fields.items()}
+    found = {path: {key: each.default for key, each in fields.items() if type(each.default) in (bool, int, float)}}
+    for key, field in fields.items():
+        for member in _sections_in(field.annotation):
+            found |= _inner_defaults(member, f"{path}.{key}")
+    return found
+
+
+def _sections_in(annotation: Any) -> list[type[BaseModel]]:
+    if get_origin(annotation) in (Annotated, Union, UnionType):
+        return [section for member in get_args(annotation) for section in _sections_in(member)]
+    is_section = get_origin(annotation) is None and isinstance(annotation, type) and issubclass(annotation, BaseModel)
+    return [annotation] if is_section else []
+
+
+def _changed_inner_defaults(game: str, kept: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
+    present, changed = _inner_defaults(model_for(game)), {}
+    for path, keys in kept.get(_inner_name(game), {}).items():
+        if path and (old := {key: each for key, each in keys.items() if present.get(path, {}).get(key, each) != each}):
+            changed[path] = old
+    return changed
 
 
 def _names(config: Config) -> set[str]:

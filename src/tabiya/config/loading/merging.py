@@ -55,6 +55,8 @@ def merge(base: Node | None, layer: Node, shape: Shape, mistakes: Mistakes, path
             entries[name] = _merge_player(entries.get(name), child)
         else:
             inherited = entries.get(name) or _default(shape, name, child)
+            if (inherited is None or inherited.value is None) and mistakes.defaults:
+                inherited = node_from(mistakes.defaults.get(".".join(map(str, ("", *path, name)))), child.place)
             entries[name] = merge(inherited, child, _member(shape, name), mistakes, (*path, name))
     return Node(entries, layer.place)
 

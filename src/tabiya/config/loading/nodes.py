@@ -114,7 +114,10 @@ class Mistakes:
     def __init__(self, defaults: Mapping[str, Any] | None = None) -> None:
         self._found: dict[tuple[Place, str], KeyPath] = {}
         self.defaults = defaults or {}
-        """Dumps that stand in for the shipped configurations of their names, and under "" for the keys' defaults."""
+        """Dumps that stand in for the shipped configurations of their names, and under "" for the keys' defaults.
+
+        Under a dot and a key path are those of a section that a layer switches on.
+        """
         self.files_read: list[Path] = []
 
     def __len__(self) -> int:
