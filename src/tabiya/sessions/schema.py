@@ -1,4 +1,4 @@
-"""The tables of a session. docs/guides/sessions.md describes them."""
+"""The tables of a session. docs/reference/session-format.md describes them."""
 
 import sqlite3
 from contextlib import closing
