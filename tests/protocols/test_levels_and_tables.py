@@ -20,6 +20,7 @@ def test_skill_level_weakens_play(connect, greeting, option):
     offered = interface.ask(greeting, until=f"{greeting}ok")
     assert any(line.lower().replace(" ", "").endswith("skillleveltypespindefault20min1max20") for line in offered)
     assert any("SyzygyPath" in line for line in offered) == (greeting == "uci")
+    interface.send("setoption name OwnBook value false")
     assert last_info(interface, f"setoption {option}", "go depth 4").startswith("info depth 1 ")
 
 

@@ -7,7 +7,6 @@ from tabiya.engine.clocks import game_budget
 from tabiya.engine.limits import Limits
 from tabiya.protocols.xboard import Xboard
 from tabiya.protocols.xboard_limits import XboardLimits
-from tabiya.support.background import Job
 
 MATE_IN_ONE = "setboard 6k1/8/6K1/8/8/8/8/R7 w - - 0 1"
 
@@ -174,9 +173,7 @@ def test_soft_nodes_end_a_move_and_a_pondering(xboard, cores):
         assert xboard.searches[:2] == [Limits(soft_nodes=3000)] * 2
 
 
-def test_the_handshake_ends_only_when_the_engine_can_play(connect, monkeypatch):
-    waits, wait = [], Job.wait
-    monkeypatch.setattr(Job, "wait", lambda job, *seconds: waits.append(seconds) or wait(job, *seconds))
+def test_the_handshake_ends_only_when_the_engine_can_play(connect):
     xboard = connect(Xboard)
     xboard.ask("protover 2", until="feature done=1")
-    assert (waits, xboard.dialogue.thinker.is_loading) == ([()], False)
+    assert not xboard.dialogue.thinker.is_loading

@@ -50,7 +50,7 @@ class Dialogue(ABC):
         self.options = options
         self.channel = channel
         self.send = channel.send
-        self.thinker = Thinker(options, channel)
+        self.thinker = Thinker(options, channel, self.tell)
         self.thought: Thought | None = None
         self.received = 0.0
         self._handlers = self.handlers()
@@ -161,6 +161,10 @@ class Dialogue(ABC):
         except TabiyaError as error:
             _LOG.warning("%s", error)
             raise BadCommand(str(error)) from None
+
+    def admit_stand_in(self, thought: Thought) -> None:
+        if thought.is_early:
+            self.tell("this move is from a weak stand-in, since the search is still being compiled")
 
     def accepts_draw(self, result: SearchResult | None) -> bool:
         score = result.centipawns if result else None

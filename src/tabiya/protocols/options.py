@@ -1,5 +1,6 @@
 """The options that an interface may set, and the configuration that results from them."""
 
+import json
 import math
 import os
 from collections.abc import Callable, Sequence
@@ -17,10 +18,12 @@ from tabiya.config.models.search import TOP_LEVEL, SearchOptions
 from tabiya.config.models.syzygy import SyzygyOptions, each_folder
 from tabiya.config.models.techniques import Transpositions
 from tabiya.config.models.time_control import DEFAULT_MOVE_OVERHEAD
+from tabiya.engine.ratings import RATINGS, level_rated
 from tabiya.games import DEFAULT_GAME, GAME_NAMES, Game, game_for
 from tabiya.support.errors import InputError, argument
 
 CHESS960 = "UCI_Chess960"
+SHOW_WDL = "UCI_ShowWDL"
 LARGEST_NUMBER = 1e15
 _LARGEST_SPIN = 2**31 - 1
 _EMPTY = "<empty>"
@@ -33,6 +36,9 @@ _KEYS = {
     "SyzygyProbeLimit": "searchOptions.syzygy.maximumMen",
 }
 """The standard options that stand for keys of the configuration."""
+_STRENGTH = _LIMIT_STRENGTH, _ELO = "UCI_LimitStrength", "UCI_Elo"
+_USUAL_ELO = 1500
+_NETWORK_KEY = "evaluationOptions.network.filePath"
 _TRUTH = {"true": True, "1": True, "on": True, "false": False, "0": False, "off": False}
 
 Check = Callable[[Config], None]
@@ -79,7 +85,7 @@ class Options:
         self._bases = {config.game: config}
         self._keys: dict[str, dict[str, str]] = {}
         """By game: the key paths that the interface has set."""
-        self._values: dict[str, Any] = {"FirstRank": first_rank}
+        self._values: dict[str, Any] = {"FirstRank": first_rank, SHOW_WDL: False}
         self._offered = [each for prefix in prefixes for each in _parameters_below(config, prefix)]
         self.home = game_for(config)
         """What the configuration file plays."""
@@ -97,7 +103,7 @@ class Options:
         return self._values[name] if name in self._values else self._standard()[name.lower()].default
 
     def offered(self) -> list[Option]:
-        unfit = ("Syzygy", CHESS960) if self.game.ranks > 9 else "FirstRank"
+        unfit = ("Syzygy", CHESS960, *_STRENGTH) if self.game.ranks > 9 else "FirstRank"
         standard = [each for each in self._standard().values() if not each.name.startswith(unfit)]
         return [*standard, *map(_parameter_option, dict.fromkeys(self._offered))]
 
@@ -112,9 +118,13 @@ class Options:
         value = option.read(text)
         if option.name == "ConfigFile":
             self._read_file(value, check)
+        elif option.name == "EvalFile":
+            self._set_network(value, check)
+        elif option.name in _STRENGTH and self.config.game != DEFAULT_GAME:
+            raise InputError(f"the levels of {self.config.game} have no ratings; set Skill Level")
         elif option.kind != "button":
             values = self._values | {option.name: value}
-            if option.name in (*_KEYS, CHESS960):
+            if option.name in (*_KEYS, *_STRENGTH, CHESS960, "Contempt"):
                 self._adopt(self._bases[self.config.game], self._keys, values, check)
             self._values = values
         return option.name
@@ -143,6 +153,11 @@ class Options:
             Option("UCI_AnalyseMode", "check", False),
             Option(CHESS960, "check", self.game.is_chess960),
             Option("Skill Level", "spin", search.level or TOP_LEVEL, 1, TOP_LEVEL),
+            Option(_LIMIT_STRENGTH, "check", False),
+            Option(_ELO, "spin", _USUAL_ELO, RATINGS[0], RATINGS[-1]),
+            Option(SHOW_WDL, "check", False),
+            Option("Contempt", "spin", -round(search.draw_score), *_bounds(keys_of(SearchOptions)["drawScore"])),
+            Option("EvalFile", "string", _network_name(self.config)),
             Option("SyzygyPath", "string", os.pathsep.join(map(str, each_folder(syzygy.folders)))),
             Option("SyzygyProbeDepth", "spin", syzygy.minimum_depth, *_bounds(probing["minimumDepth"])),
             Option("SyzygyProbeLimit", "spin", syzygy.maximum_men, *_bounds(probing["maximumMen"])),
@@ -157,6 +172,18 @@ class Options:
         base = first_config if name == first_name else load_config(name)
         self._adopt(base, self._keys, self._values, check)
         self._bases[base.game], self._name, self.home = base, name, game_for(base)
+
+    def _set_network(self, name: str, check: Check) -> None:
+        """Interfaces send the default back unasked. That must not replace the network of a later ``ConfigFile``."""
+        game = self.config.game
+        own = {path: text for path, text in self._keys.get(game, {}).items() if path != _NETWORK_KEY}
+        if name not in ("", _EMPTY, _network_name(self._started_with[1])):
+            if not self.config.evaluation_options.active_network:
+                raise InputError(f"this configuration has no network; set ConfigFile to {STRONGEST_PRESETS[game]}")
+            own[_NETWORK_KEY] = json.dumps(name, ensure_ascii=False)
+        keys = self._keys | {game: own}
+        self._adopt(self._bases[game], keys, self._values, check)
+        self._keys = keys
 
     def _set_key(self, name: str, text: str, check: Check) -> str:
         if "." not in name:
@@ -180,6 +207,11 @@ def _bounds(key: Key) -> tuple[int, int]:
     return int(key.shape.bounds["ge"]), int(key.shape.bounds["le"])
 
 
+def _network_name(config: Config) -> str:
+    network = config.evaluation_options.active_network
+    return network.model_dump(mode="json")["filePath"] if network else _EMPTY
+
+
 def _overrides(config: Config, values: dict[str, Any]) -> dict[str, Any]:
     """Interfaces send options unasked, so one that only adjusts a feature must not switch it on."""
     search, given = config.search_options, {name: values[name] for name in _KEYS if name in values}
@@ -188,6 +220,10 @@ def _overrides(config: Config, values: dict[str, Any]) -> dict[str, Any]:
     is_cleared = given.get("SyzygyPath") in ("", _EMPTY)
     has_tables = config.game == DEFAULT_GAME and not is_cleared and bool(given.get("SyzygyPath") or search.syzygy)
     overrides = {_KEYS[name]: value for name, value in given.items() if has_tables or not name.startswith("Syzygy")}
+    if "Contempt" in values:
+        overrides["searchOptions.drawScore"] = -values["Contempt"]
+    if values.get(_LIMIT_STRENGTH) and config.game == DEFAULT_GAME:
+        overrides[_KEYS["Skill Level"]] = level_rated(values.get(_ELO, _USUAL_ELO))
     return overrides | ({"searchOptions.syzygy": None} if is_cleared else {})
 
 

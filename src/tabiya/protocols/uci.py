@@ -2,16 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 
 from tabiya.config.loading.nodes import shorten
 from tabiya.config.models.search import TOP_LEVEL
 from tabiya.engine.limits import Limits
 from tabiya.engine.results import Line, SearchResult
+from tabiya.engine.wdl import wdl
 from tabiya.games import Board, Move
 from tabiya.protocols.channel import Channel
 from tabiya.protocols.dialogue import BadCommand, Dialogue, Handler, refusing
 from tabiya.protocols.go import Go
-from tabiya.protocols.options import Option, Options
+from tabiya.protocols.options import SHOW_WDL, Option, Options
 from tabiya.protocols.thinker import Thought
 from tabiya.support.errors import InputError
 
@@ -24,6 +26,8 @@ _UCCI_NAMES = {
     "multipv": "MultiPV",
     "moveoverhead": "Move Overhead",
     "skilllevel": "Skill Level",
+    "contempt": "Contempt",
+    "evalfile": "EvalFile",
     "configfile": "ConfigFile",
     "firstrank": "FirstRank",
 }
@@ -40,7 +44,7 @@ class Uci(Dialogue):
         self._is_debugging = False
         self._is_draw_offered = False
         self._banned: list[Move] = []
-        self._game = options.game
+        self._game = self._game_of_thought = options.game
         self._start: str | None = None
         self._moves: list[str] = []
         self._board: Board | None = options.game.board()
@@ -92,7 +96,7 @@ class Uci(Dialogue):
         self._identify()
         short_names = {name: short for short, name in _UCCI_NAMES.items()}
         for option in (_MILLISECONDS, *self.options.offered()):
-            if option.name != "UCI_AnalyseMode":
+            if not option.name.startswith("UCI_"):
                 self.send(f"option {short_names.get(option.name, option.name)} {_declaration(option)}")
         self.send("ucciok")
         self.thinker.prepare()
@@ -106,7 +110,7 @@ class Uci(Dialogue):
 
     def _confirm_ready(self, _: str) -> None:
         if self.thought is None:
-            self.thinker.ready()
+            self.thinker.get_ready()
         self.send("readyok")
 
     def _set_option(self, rest: str) -> None:
@@ -173,24 +177,25 @@ class Uci(Dialogue):
         self._is_draw_offered = "draw" in go.flags
         thought = Thought(board or self.options.game.board(), held=bool(go.flags & {"infinite", "ponder"}))
         limits = self._limits(go, thought.board)
-        self.thought = thought
+        self.thought, self._game_of_thought = thought, self.options.game
         if board is None or limits.root_moves == () or not any(board.legal_moves):
             thought.result = SearchResult(None)
         elif not (limits.root_moves or limits.mate or limits.multipv > 1 or "infinite" in go.flags):
             thought.result = None if self.options["UCI_AnalyseMode"] else self.thinker.book_move(board)
         if thought.result is None:
-            self.thinker.start(thought, limits, self._report, self._finish, ponder="ponder" in go.flags)
+            report = partial(self._report, thought)
+            self.thinker.start(thought, limits, report, self._finish, ponder="ponder" in go.flags)
         else:
             self._finish(thought)
 
     def _limits(self, go: Go, board: Board) -> Limits:
-        engine = self.thinker.ready()
+        self.thinker.get_ready()
         overhead = self.options["Move Overhead"] / 1000
         limits = go.limits(board.turn, overhead, self.lag(), self._in_milliseconds, self.options["Ponder"])
         moves = self._legal(go.moves) or (list(board.legal_moves) if self._banned else None)
         is_analysis = self.options["UCI_AnalyseMode"] or "infinite" in go.flags or "mate" in go.numbers
         limits = replace(
-            engine.configured_limits(board) if limits is None else limits,
+            self.thinker.default_limits(board) if limits is None else limits,
             root_moves=None if moves is None else tuple(move for move in moves if move not in self._banned),
             multipv=self.options["MultiPV"],
             level=TOP_LEVEL if is_analysis else None,
@@ -228,7 +233,8 @@ class Uci(Dialogue):
             self._report_no_move(thought.board)
             return
         if result.source == "search":
-            self._report(result)
+            self.admit_stand_in(thought)
+            self._report(thought, result)
         else:
             self.tell(f"book move {'; '.join(result.names[:3])}".strip())
         ponder = f" ponder {self.move_texts(result.pv[1:2])}" if len(result.pv) > 1 else ""
@@ -240,31 +246,38 @@ class Uci(Dialogue):
             self.send("nobestmove")
             return
         if not any(board.legal_moves) and (outcome := self.options.game.outcome(board, self.options.config.draw_rules)):
-            self.send(f"info depth 0 score {'cp' if outcome.winner is None else 'mate'} 0")
+            score, chances = ("cp 0", "0 1000 0") if outcome.winner is None else ("mate 0", "0 0 1000")
+            self.send(f"info depth 0 score {score}" + (f" wdl {chances}" if self.options[SHOW_WDL] else ""))
         self.send("bestmove (none)")
 
-    def _report(self, result: SearchResult) -> None:
+    def _report(self, thought: Thought, result: SearchResult) -> None:
         depth = f"depth {result.depth}" + ("" if self._is_ucci else f" seldepth {result.selective_depth}")
+        effort = self._effort(thought, result)
         for rank, line in enumerate(result.lines, 1):
             place = "" if self._is_ucci and len(result.lines) == 1 else f" multipv {rank}"
-            self.send(f"info {depth}{place} score {self._score(line)} {_effort(result)} pv {self.move_texts(line.pv)}")
+            score = self._score(thought.board, line)
+            self.send(f"info {depth}{place} score {score} {effort} pv {self.move_texts(line.pv)}")
 
-    def _score(self, line: Line) -> str:
+    def _score(self, board: Board, line: Line) -> str:
         if self._is_ucci:
             return str(line.whole_centipawns)
-        return f"cp {line.whole_centipawns}" if line.mate is None else f"mate {line.mate}"
+        score = f"cp {line.whole_centipawns}" if line.mate is None else f"mate {line.mate}"
+        if not self.options[SHOW_WDL]:
+            return score
+        return f"{score} wdl {' '.join(map(str, wdl(self._game_of_thought, board, line)))}"
 
     def report_progress(self) -> None:
         if thought := self.thought:
             current = thought.current_line()[:1]
             move = f" currmove {self.move_texts(current)}" if current else ""
-            self.send(f"info {_effort(thought.progress())}{move}")
+            self.send(f"info {self._effort(thought, thought.progress())}{move}")
 
-
-def _effort(result: SearchResult) -> str:
-    speed = round(result.nodes / max(result.seconds, 1e-4))
-    hits = f" tbhits {result.tablebase_hits}" if result.tablebase_hits else ""
-    return f"nodes {result.nodes} nps {speed}{hits} time {round(1000 * result.seconds)}"
+    def _effort(self, thought: Thought, result: SearchResult) -> str:
+        speed = round(result.nodes / max(result.seconds, 1e-4))
+        filled = thought.engine.hashfull() if thought.engine and not self._is_ucci else None
+        table = "" if filled is None else f" hashfull {filled}"
+        hits = f" tbhits {result.tablebase_hits}" if result.tablebase_hits else ""
+        return f"nodes {result.nodes} nps {speed}{table}{hits} time {round(1000 * result.seconds)}"
 
 
 def _declaration(option: Option) -> str:

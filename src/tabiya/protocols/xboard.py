@@ -4,7 +4,6 @@ import re
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from tabiya.config.loading.nodes import shorten
 from tabiya.config.loading.shapes import either
@@ -15,20 +14,18 @@ from tabiya.engine.results import SearchResult
 from tabiya.games import DEFAULT_GAME, GAME_TITLES, Board, Game, Move, game_named
 from tabiya.protocols.channel import Channel
 from tabiya.protocols.dialogue import BadCommand, Dialogue, Handler, refusing
-from tabiya.protocols.options import CHESS960, Option, Options
+from tabiya.protocols.options import CHESS960, SHOW_WDL, Option, Options
 from tabiya.protocols.thinker import Thought
 from tabiya.protocols.xboard_limits import XboardLimits
 from tabiya.support.errors import InputError
-
-if TYPE_CHECKING:
-    from tabiya.engine.engine import Engine
 
 _FEATURES = (
     "ping=1 setboard=1 usermove=1 playother=1 time=1 draw=1 analyze=1 exclude=1 nps=1 memory=1 smp=1 reuse=1 "
     "debug=1 colors=0 san=0 sigint=0 sigterm=1 name=0"
 )
 _IGNORED = ("xboard", "accepted", "rejected", "random", "computer", "name", "rating", "ics", "otim")
-_WITH_COMMANDS_OF_THEIR_OWN = ("Hash", "Threads", "Ponder", "UCI_AnalyseMode", CHESS960, "FirstRank", "SyzygyPath")
+_NOT_OFFERED = ("Hash", "Threads", "Ponder", "UCI_AnalyseMode", CHESS960, "FirstRank", "SyzygyPath", SHOW_WDL)
+"""The protocol has commands of its own for these, or no way to show them."""
 _LOOKS_LIKE_A_MOVE = re.compile(r"[a-zKQRBNCHEA]?[a-i]?[0-9]?x?[a-i][0-9]=?[qrbnQRBN]?[+#]?|[O0]-[O0](-[O0])?|@@@@")
 _NORMAL = "normal"
 _MATE = 100_000
@@ -143,20 +140,20 @@ class Xboard(Dialogue):
         self.send(f'feature done=0 myname="{_unquoted(self.name)}" variants="{",".join(variants)}"')
         self.send(f'feature {_FEATURES} egt="syzygy"')
         for option in self.options.offered():
-            if option.name not in _WITH_COMMANDS_OF_THEIR_OWN:
+            if option.name not in _NOT_OFFERED:
                 self.send(f'feature option="{_declaration(option)}"')
-        self.thinker.prepare(wait=True)  # After done=1 a clock may start, and a first start must compile the kernel.
+        self.thinker.get_ready()  # After done=1 a clock may start.
         self.send("feature done=1")
 
     def _ping(self, number: str) -> None:
         if self.thought is None:
-            self.thinker.ready()
+            self.thinker.get_ready()
         self.send(f"pong {number}")
 
     def _set_named_option(self, text: str) -> None:
         name, _, value = text.partition("=")
         game = self.options.game
-        names = {option.name.replace(" ", ""): option.name for option in self.options.offered()}
+        names = {_name_of(option): option.name for option in self.options.offered()}
         self.set_option(names.get(name.strip(), name.strip()), value.strip())
         if self.options.game is not game:
             self._set_up(self.options.game.board())
@@ -286,14 +283,11 @@ class Xboard(Dialogue):
 
         self.thinker.start(thought, limits, report, self._finish, ponder)
 
-    def _engine(self) -> "Engine":
-        """While it thinks, the engine cannot be rebuilt for options that have changed."""
-        return self.thinker.ready() if self.thought is None else self.thinker.engine
-
     def _move_limits(self, board: Board) -> Limits:
-        engine = self._engine()
+        if self.thought is None:
+            self.thinker.get_ready()
         limits = self._limits.limits(len(board.move_stack), self.options["Move Overhead"] / 1000, self.lag())
-        return engine.configured_limits(board) if limits is None else limits
+        return self.thinker.default_limits(board) if limits is None else limits
 
     def _move_now(self, _: str) -> None:
         if (thought := self.thought) and not thought.held:
@@ -308,6 +302,7 @@ class Xboard(Dialogue):
         self._limits.spend(time.monotonic() - thought.started, result.nodes, self._ply())
         self._last_result = result
         self._excluded.clear()
+        self.admit_stand_in(thought)
         self._report(result, board)
         text = self._spelt(board, [result.move])
         board.push(result.move)
@@ -342,14 +337,13 @@ class Xboard(Dialogue):
         board, move = self._position(), self._expected
         if self._is_analysing and self.thought:
             move = self.thought.progress().move
-        elif move is None and self.thought is None:
+        elif move is None and self.thought is None and not self.thinker.is_early():
             move = (self.thinker.book_move(board) or self.thinker.ready().search(board, _HINT)).move
         if move is not None:
             self.send(f"Hint: {self._spelt(board, [move])}")
 
     def _show_book(self, _: str) -> None:
-        engine = self._engine()
-        entries = engine.book.candidates(self._position())
+        entries = self.thinker.book(self.thought).candidates(self._position())
         for entry in entries:
             self.send(
                 f" {self._spelt(self._position(), [entry.move])} {entry.games} {'; '.join(entry.names[:3])}".rstrip()
@@ -390,9 +384,13 @@ def _unquoted(text: object) -> str:
     return str(text).replace('"', "'").replace("\\", "/")
 
 
-def _declaration(option: Option) -> str:
+def _name_of(option: Option) -> str:
     # Some clients take an option's name to end at the first space.
-    name = option.name.replace(" ", "")
+    return option.name.replace(" ", "").removeprefix("UCI_")
+
+
+def _declaration(option: Option) -> str:
+    name = _name_of(option)
     if option.kind == "spin":
         return f"{name} -spin {option.default} {option.minimum} {option.maximum}"
     if option.kind == "check":
