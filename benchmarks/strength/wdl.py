@@ -17,8 +17,7 @@ import numpy as np
 from scipy.optimize import minimize
 
 import tabiya
-from tabiya.annotation.verdicts import expected_result
-from tabiya.engine.results import Line
+from tabiya.annotation.verdicts import lichess_curve
 from tabiya.engine.wdl import MODELS, WdlModel, material_share
 from tabiya.formats.training.games import MATE_SCORES
 from tabiya.sessions.generation import StoredGeneration
@@ -98,9 +97,9 @@ def print_calibration(model: WdlModel, samples: list[Sample]) -> None:
                 print(row(f"{field} {low} to {high}", model, within))
     points = np.array([1 - each.outcome / 2 for each in samples])
     own = predictions(model, samples) @ [1, 0.5, 0]
-    lichess = np.array([expected_result(Line((), each.centipawns, None)) for each in samples])
+    lichess = np.array([lichess_curve(each.centipawns) for each in samples])
     print(f"Squared error of the expected result: {np.mean((own - points) ** 2):.4f}", end="; ")
-    print(f"by annotate's curve, {np.mean((lichess - points) ** 2):.4f}.")
+    print(f"by Lichess's curve, {np.mean((lichess - points) ** 2):.4f}.")
 
 
 def main() -> None:

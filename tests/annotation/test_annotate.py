@@ -15,6 +15,7 @@ from tabiya.annotation.annotate import MOST_GAMES, STRONGEST_PRESETS, strongest_
 from tabiya.annotation.verdicts import PlayerTotals, Verdict, expected_result
 from tabiya.cli.app import main
 from tabiya.engine.results import Line
+from tabiya.engine.wdl import MODELS
 from tabiya.formats.pgn import parse_games
 from tabiya.games import GAME_NAMES, get_game
 from tests.support import FIXTURES, ROOT
@@ -116,6 +117,12 @@ def test_a_position_with_black_to_move_a_null_move_and_a_game_without_moves():
     assert [each is None for each in game.verdicts] == [False, False, True, False]
     assert [player.moves for player in game.players] == [2, 1]
     assert empty.players[0].accuracy is None
+
+
+def test_xiangqi_is_judged_by_its_own_model_of_results():
+    first = annotated(CANNON_LOST, "xiangqi").to_json()["games"][0]["moves"][0]["best"]
+    assert first["expected"] == pytest.approx(MODELS["xiangqi"].expected_result(first["centipawns"], 1))
+    assert first["expected"] != pytest.approx(expected_result(Line((), first["centipawns"], None)))
 
 
 def test_xiangqi_is_known_by_its_moves_and_keeps_its_notation():

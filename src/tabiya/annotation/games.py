@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tabiya.annotation.sources import SourceGame
-from tabiya.annotation.verdicts import PlayerTotals, Verdict, expected_result
+from tabiya.annotation.verdicts import Curve, PlayerTotals, Verdict, expected_result
 from tabiya.config.models.ui import MoveNotation
 from tabiya.engine.results import Line
 from tabiya.exports.evaluations import ScoreAfter, score_after
@@ -88,7 +88,7 @@ class AnnotatedGame:
         if verdict is None or verdict.mark is None:
             return ""
         side, better = self.game.side_names[board.turn], self.written(board, verdict.best.pv[:1])[0]
-        before, after = (f"{expected_result(line):.0%}" for line in (verdict.best, verdict.played))
+        before, after = (f"{expected_result(line, verdict.curve):.0%}" for line in (verdict.best, verdict.played))
         words = [f"{verdict.mark.name.capitalize()}: {side}'s expected result falls from {before} to {after}."]
         if (mate := verdict.played.mate) and mate < 0:
             words.append(f"It allows mate in {-mate}.")
@@ -112,11 +112,11 @@ def _move_json(number: int, ply: JudgedPly) -> dict[str, object]:
         "move": ply.move.uci(),
         "mark": verdict.mark.name if verdict and verdict.mark else None,
         "loss": verdict and verdict.loss,
-        "played": verdict and _line_json(verdict.played),
-        "best": verdict and _line_json(verdict.best),
+        "played": verdict and _line_json(verdict.played, verdict.curve),
+        "best": verdict and _line_json(verdict.best, verdict.curve),
         "criteria": dict(verdict.criteria) if verdict else {},
     }
 
 
-def _line_json(line: Line) -> dict[str, object]:
-    return json_of(line, "pv", "centipawns", "mate", expected=expected_result(line))
+def _line_json(line: Line, curve: Curve) -> dict[str, object]:
+    return json_of(line, "pv", "centipawns", "mate", expected=expected_result(line, curve))

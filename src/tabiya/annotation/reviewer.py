@@ -6,7 +6,7 @@ from threading import Event
 from tabiya.analysis.limit_flags import LimitFlags
 from tabiya.analysis.searcher_pool import SearcherPool
 from tabiya.annotation.causes import Causes
-from tabiya.annotation.verdicts import MARKS, Verdict, expected_result, preceded_by, rank
+from tabiya.annotation.verdicts import MARKS, Curve, Verdict, curve_at, expected_result, preceded_by, rank
 from tabiya.config.models.root import Config
 from tabiya.engine.limits import Limits
 from tabiya.engine.results import MATE_CENTIPAWNS, Line
@@ -40,9 +40,9 @@ class Reviewer:
             result = searcher.start(board, limits).finish(cancel)
             if not result.lines or cancel.is_set():
                 return None
-            best = result.lines[0]
+            best, curve = result.lines[0], curve_at(searcher.game, board)
             if result.move == move:
-                return Verdict(best, best, is_forced=sum(1 for _ in board.legal_moves) == 1)
+                return Verdict(best, best, is_forced=sum(1 for _ in board.legal_moves) == 1, curve=curve)
             # To the same depth, since scores from odd and even depths can differ by more than a mistake costs.
             if searcher.can_limit_root_moves:
                 alone = replace(limits, depth=max(result.depth, 1), root_moves=(move,))
@@ -50,14 +50,16 @@ class Reviewer:
             else:
                 shallower = replace(limits, depth=limits.depth and max(limits.depth - 1, 1))
                 played = _line_by_reply(searcher, board, move, shallower, cancel)
-        return Verdict(played, best) if played else None
+        return Verdict(played, best, curve=curve) if played else None
 
     def settle(self, board: Board, move: Move, verdict: Verdict, following: Verdict | None) -> Verdict:
         """The final verdict, given the final one on the next move, whose searches saw further."""
         if following and not game_for(self._config).outcome(_after(board, move), self._config.draw_rules):
             later = preceded_by(move, max(following.best, following.played, key=rank))
-            if _overturns(later, verdict.played):
-                verdict = Verdict(later, self._best_beside(board, later, verdict.best), verdict.is_forced)
+            if _overturns(later, verdict.played, verdict.curve):
+                verdict = replace(
+                    verdict, played=later, best=self._best_beside(board, later, verdict.best, verdict.curve)
+                )
         if verdict.mark is None:
             return verdict
         best = self._continued(board, verdict.best)
@@ -72,7 +74,7 @@ class Reviewer:
             longer = _line_by_reply(searcher, board, line.pv[0], self._flags.limits(searcher, board))
         return replace(line, pv=longer.pv) if longer else line
 
-    def _best_beside(self, board: Board, played: Line, first_choice: Line) -> Line:
+    def _best_beside(self, board: Board, played: Line, first_choice: Line, curve: Curve) -> Line:
         """Other moves are searched as far as the played one now has been, since the same surprise may await them."""
         if rank(played) >= rank(first_choice):
             return played
@@ -88,7 +90,7 @@ class Reviewer:
                 untried.remove(promised.pv[0])
                 if tested := _tested(searcher, board, promised.pv[0], played.pv[1], limits):
                     best = max(best, tested, key=rank)
-                    if expected_result(promised) - expected_result(tested) < _SURPRISE:
+                    if expected_result(promised, curve) - expected_result(tested, curve) < _SURPRISE:
                         break
         return best
 
@@ -102,11 +104,11 @@ class Reviewer:
         return next(iter(searcher.start(board, replace(limits, root_moves=tuple(moves))).finish().lines), None)
 
 
-def _overturns(later: Line, own: Line) -> bool:
+def _overturns(later: Line, own: Line, curve: Curve) -> bool:
     """A mate is a proof, which only a shorter mate improves on."""
     if later.mate is not None:
         return own.mate is None or abs(later.mate) < abs(own.mate)
-    return own.mate is None and abs(expected_result(later) - expected_result(own)) >= _SURPRISE
+    return own.mate is None and abs(expected_result(later, curve) - expected_result(own, curve)) >= _SURPRISE
 
 
 def _after(board: Board, move: Move) -> Board:

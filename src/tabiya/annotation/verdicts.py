@@ -1,13 +1,15 @@
-"""What a move cost, and what a player's moves add up to. The two curves are those that Lichess publishes."""
+"""What a move cost, and what a player's moves add up to. For chess, the two curves are Lichess's."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from statistics import fmean
 from typing import NamedTuple, Self
 
 from tabiya.engine.results import Line
-from tabiya.games import Move
+from tabiya.engine.wdl import MODELS, material_share
+from tabiya.games import DEFAULT_GAME, Board, Game, Move
 
 _LOG_ODDS_PER_CENTIPAWN = 0.00368208
 _ACCURACY_SCALE, _ACCURACY_DECAY, _ACCURACY_SHIFT = 103.1668, 4.354, 3.1668
@@ -28,11 +30,25 @@ MARKS = (
 )
 
 
-def expected_result(line: Line) -> float:
-    """The mover's points, from 0 to 1. This is the logistic curve, in a form that no score overflows."""
-    if line.mate is not None:
-        return float(line.mate > 0)
-    return (1 + math.tanh(_LOG_ODDS_PER_CENTIPAWN * line.centipawns / 2)) / 2
+Curve = Callable[[float], float]
+"""From centipawns to the points expected, from 0 to 1."""
+
+
+def lichess_curve(centipawns: float) -> float:
+    """The logistic curve, in a form that no score overflows."""
+    return (1 + math.tanh(_LOG_ODDS_PER_CENTIPAWN * centipawns / 2)) / 2
+
+
+def curve_at(game: Game, board: Board) -> Curve:
+    """Lichess has a curve only for chess, so other games use the model that was fitted to Tabiya's own."""
+    if game.name == DEFAULT_GAME:
+        return lichess_curve
+    return partial(MODELS[game.name].expected_result, share=material_share(game, board))
+
+
+def expected_result(line: Line, curve: Curve = lichess_curve) -> float:
+    """The mover's points."""
+    return curve(line.centipawns) if line.mate is None else float(line.mate > 0)
 
 
 def rank(line: Line) -> tuple[int, float]:
@@ -60,10 +76,11 @@ class Verdict:
     is_forced: bool = False
     criteria: Mapping[str, float] = field(default_factory=dict)
     """For a marked move: the centipawns that the mover has at the end of ``played``, less those after ``best``."""
+    curve: Curve = field(default=lichess_curve, compare=False, repr=False)
 
     @property
     def loss(self) -> float:
-        return max(0.0, expected_result(self.best) - expected_result(self.played))
+        return max(0.0, expected_result(self.best, self.curve) - expected_result(self.played, self.curve))
 
     @property
     def mark(self) -> Mark | None:

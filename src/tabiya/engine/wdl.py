@@ -32,10 +32,14 @@ class WdlModel(NamedTuple):
         win, loss = (_logistic((score - even_chance) / spread) for score in (centipawns, -centipawns))
         return win, 1 - win - loss, loss
 
+    def expected_result(self, centipawns: float, share: float) -> float:
+        win, draw, _ = self.chances(centipawns, share)
+        return win + draw / 2
+
 
 MODELS = {
     "chess": WdlModel((200, 200, 200), (100, 100, 100)),
-    "xiangqi": WdlModel((200, 200, 200), (100, 100, 100)),
+    "xiangqi": WdlModel((1254, 223, 157), (212, 111, 163)),
 }
 """From the games of each game's strongest preset against itself."""
 
