@@ -18,8 +18,10 @@ import numpy as np
 
 import tabiya
 from tabiya.engine.levels import LEVELS
-from tabiya.experiments.runner import play_batch
+from tabiya.experiments.plan import Plan
+from tabiya.experiments.runner import Runner
 from tabiya.play.pools import open_pool
+from tabiya.sessions.batch import StoredBatch, batch_names
 from tabiya.sessions.store import Session
 
 ANCHORS = {1350: (4, 6), 1500: (6, 8), 1700: (8, 10), 1900: (12, 14), 2100: (14, 16)}
@@ -64,8 +66,11 @@ def play(config: tabiya.Config, options: argparse.Namespace, path: Path) -> Iter
             games = 2 * max(round(options.scale * pairs), 1)
             batch = {"games": games, "players": players, "adjudication": adjudication}
             match = tabiya.with_overrides(config, {"randomSeed": seed, "batch": batch})
-            [found] = play_batch(session, " - ".join(players), match, pool).pairings
-            print(f"{' - '.join(players)}: {found.wins}-{found.draws}-{found.losses}", flush=True)
+            name = " - ".join(players)
+            is_begun = name in batch_names(session)
+            stored = StoredBatch(session, name) if is_begun else Plan.of(match, pool).store(session, name)
+            [found] = Runner(stored, pool).play().pairings
+            print(f"{name}: {found.wins}-{found.draws}-{found.losses}", flush=True)
             yield Pairing(*players, found.wins + found.draws + found.losses, found.wins + found.draws / 2)
 
 
