@@ -26,7 +26,7 @@ from tabiya.statistics.elo import Z_95
 
 SCORE_BANDS = (0, 50, 100, 200, 400, 800, MATE_SCORES)
 MATERIAL_BANDS = (0, 0.35, 0.7, 2)
-PLIES_APART = 3
+PLIES_APART = 5
 """Neighbouring positions say nearly the same, so the fit takes only some."""
 
 
@@ -69,11 +69,11 @@ def log_loss(model: WdlModel, samples: list[Sample]) -> float:
 
 def fit(samples: list[Sample]) -> WdlModel:
     def model(values: np.ndarray) -> WdlModel:
-        return WdlModel(tuple(values[:3].tolist()), tuple(values[3:].tolist()))
+        return WdlModel(tuple(values[:3].tolist()), tuple(values[3:6].tolist()), values[6].item())
 
-    start = np.log([200.0] * 3 + [100.0] * 3)
-    found = minimize(lambda logs: log_loss(model(np.exp(logs)), samples), start, method="SLSQP", bounds=[(1, 9)] * 6)
-    return model(np.exp(found.x).round().astype(int))
+    start = np.zeros(7)
+    found = minimize(lambda logs: log_loss(model(np.exp(logs)), samples), start, method="SLSQP", bounds=[(-3, 4)] * 7)
+    return model(np.exp(found.x).round(2))
 
 
 def row(title: str, model: WdlModel, samples: list[Sample]) -> str:
@@ -115,7 +115,7 @@ def main() -> None:
         fitted = list(play(options, 1, options.positions, folder))
         others = list(play(options, 2, options.positions // 2, folder))
     game, model = tabiya.load_config(options.config).game, fit(fitted[::PLIES_APART])
-    print(f'"{game}": WdlModel({model.even_chance}, {model.spread}),')
+    print(f'"{game}": WdlModel({model.even_chance}, {model.spread}, {model.power}),')
     print(f"Fitted to {fitted[-1].game + 1} games, and checked on {others[-1].game + 1} others.")
     print_calibration(model, others)
     print(f"Log loss {log_loss(model, others):.4f}; of the shipped model, {log_loss(MODELS[game], others):.4f}.")

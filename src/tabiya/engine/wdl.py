@@ -22,14 +22,17 @@ def _logistic(logit: float) -> float:
 
 class WdlModel(NamedTuple):
     even_chance: Quadratic
-    """The centipawns at which half of the games are won."""
+    """The lead at which half of the games are won."""
     spread: Quadratic
-    """The centipawns for which the odds of a win grow e times."""
+    """The change of lead for which the odds of a win grow e times."""
+    power: float
+    """The lead is the score in pawns to this power, since each further pawn adds less."""
 
     def chances(self, centipawns: float, share: float) -> tuple[float, float, float]:
         """``share`` is how much of the starting material is on the board."""
-        even_chance, spread = (_at(values, min(share, 1)) for values in self)
-        win, loss = (_logistic((score - even_chance) / spread) for score in (centipawns, -centipawns))
+        even_chance, spread = (_at(values, min(share, 1)) for values in (self.even_chance, self.spread))
+        lead = math.copysign(abs(centipawns / 100) ** self.power, centipawns)
+        win, loss = (_logistic((each - even_chance) / spread) for each in (lead, -lead))
         return win, 1 - win - loss, loss
 
     def expected_result(self, centipawns: float, share: float) -> float:
@@ -38,8 +41,8 @@ class WdlModel(NamedTuple):
 
 
 MODELS = {
-    "chess": WdlModel((200, 200, 200), (100, 100, 100)),
-    "xiangqi": WdlModel((1254, 223, 157), (212, 111, 163)),
+    "chess": WdlModel((200, 200, 200), (1, 1, 1), 1),
+    "xiangqi": WdlModel((1254, 223, 157), (1, 1, 1), 1),
 }
 """From the games of each game's strongest preset against itself."""
 
