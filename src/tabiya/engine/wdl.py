@@ -41,8 +41,8 @@ class WdlModel(NamedTuple):
 
 
 MODELS = {
-    "chess": WdlModel((200, 200, 200), (1, 1, 1), 1),
-    "xiangqi": WdlModel((1254, 223, 157), (1, 1, 1), 1),
+    "chess": WdlModel((2.72, 1.11, 0.81), (0.45, 0.56, 0.81), 0.72),
+    "xiangqi": WdlModel((4.34, 1.41, 1.14), (0.53, 0.6, 1.22), 0.57),
 }
 """From the games of each game's strongest preset against itself."""
 
