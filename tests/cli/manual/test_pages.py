@@ -28,6 +28,7 @@ def anchors(page):
 @pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda page: "/".join(page.parts[-2:]))
 def test_a_pages_examples_run_in_turn_in_an_empty_folder(page, tmp_path):
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    environment["LOKY_MAX_CPU_COUNT"] = "1"  # Each further worker would cost more to start than its few games.
     for language, code in examples(page):
         done = subprocess.run(
             [*RUNNERS[language], code], cwd=tmp_path, env=environment, input="", capture_output=True, text=True
