@@ -1,7 +1,9 @@
 """A configuration that can play."""
 
+import mmap
 import random
 import struct
+import time
 from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -108,9 +110,13 @@ class Engine:
                 self.core.prober.forget()
         self._has_searched = False
 
-    def claim_memory(self) -> None:
-        """Have the system supply the table's pages now. For a large table, that would cost the first moves seconds."""
-        self._table.clear()
+    def claim_memory(self, seconds: float) -> None:
+        """Before the first search, touch the table's pages for at most so long. In a game, that costs the clock."""
+        deadline = time.monotonic() + seconds
+        for offset in range(0, self._table.size, mmap.PAGESIZE):
+            if time.monotonic() > deadline:
+                return
+            self._table.bytes[offset] = 0
 
     def configured_limits(self, board: Board, clock: Clock | None = None) -> Limits:
         """The configuration's limits for this move. Without a clock, it is timed as a game's first."""

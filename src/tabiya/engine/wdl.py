@@ -41,7 +41,7 @@ class WdlModel(NamedTuple):
 
 
 MODELS = {
-    "chess": WdlModel((2.72, 1.11, 0.81), (0.45, 0.56, 0.81), 0.72),
+    "chess": WdlModel((2.34, 1.27, 0.85), (0.37, 0.59, 0.78), 0.75),
     "xiangqi": WdlModel((4.34, 1.41, 1.14), (0.53, 0.6, 1.22), 0.57),
 }
 """From the games of each game's strongest preset against itself."""

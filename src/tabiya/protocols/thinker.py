@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 _HURRIED_SECONDS = 0.004
 """Waking a thread can take this long, so a shorter search runs on the main thread, with a node limit for a timer."""
 _HURRIED_NODES_PER_SECOND = 250_000
+_SECONDS_FOR_MEMORY = 4
+"""Well within the 10 seconds that python-chess waits for `readyok`."""
 _SILENT_SECONDS = 0.02
 """On a clock, iterations that end sooner than this are not reported, to save the interface's time."""
 
@@ -138,7 +140,7 @@ class Thinker:
                 engine, self._tried = self._tried if self._tried and self._tried.config == config else None, None
                 self._engines.pop(config.game, None)  # The old table's memory is freed before a new one is made.
                 engine = self._engines[config.game] = engine or self._build_in_play(config)
-                engine.claim_memory()
+                engine.claim_memory(_SECONDS_FOR_MEMORY)
                 self._rng = random.Random(config.random_seed)
             self._options.config = engine.config
             self._ready_at = monotonic()
@@ -255,7 +257,7 @@ class Thinker:
             latest = self._options.config  # Options may have been set meanwhile.
             engine = _build(latest if latest.game == config.game else config)
             if engine.config is latest:
-                engine.claim_memory()
+                engine.claim_memory(_SECONDS_FOR_MEMORY)
             self._engines[config.game] = engine
         self._ready_at = monotonic()
 
