@@ -5,12 +5,12 @@ import threading
 
 import pytest
 
-from tabiya.support.background import Job, work_through
+from tabiya.support.background import BackgroundJob, work_through
 
 
 def job_until_stopped():
     stopped = threading.Event()
-    return Job(lambda: stopped.wait(60), stopped.set)
+    return BackgroundJob(lambda: stopped.wait(60), stopped.set)
 
 
 def test_a_job_is_stopped_by_the_clock_or_by_an_event():
@@ -30,7 +30,7 @@ def test_ctrl_c_returns_only_once_the_work_has_ended():
 
 def test_a_failure_is_raised_in_the_caller():
     with pytest.raises(ZeroDivisionError):
-        Job(lambda: 1 / 0).result()
+        BackgroundJob(lambda: 1 / 0).result()
 
 
 def test_results_come_as_they_end_or_in_order():

@@ -10,7 +10,7 @@ from tabiya.games import Game
 from tabiya.kernel.model import NO_MOVE, TEXT_LENGTH, Model
 from tabiya.kernel.toolchain.library import Library, Memory
 from tabiya.kernel.toolchain.records import offset_of
-from tabiya.support.background import Job
+from tabiya.support.background import BackgroundJob
 from tabiya.support.errors import InputError
 
 _Result = TypeVar("_Result")
@@ -52,10 +52,10 @@ class KernelInstance:
         """From any thread."""
         self.stop_flag.value = 1
 
-    def start(self, work: Callable[[], _Result], stop: Callable[[], None] | None = None) -> Job[_Result]:
+    def start(self, work: Callable[[], _Result], stop: Callable[[], None] | None = None) -> BackgroundJob[_Result]:
         """Run ``work``, which calls the kernel, on another thread. The job stops it by the flag, or by ``stop``."""
         self.stop_flag.value = 0
-        return Job(work, stop or self.stop)
+        return BackgroundJob(work, stop or self.stop)
 
     def call(self, work: Callable[[], _Result], seconds: float | None = None, cancel: Event | None = None) -> _Result:
         """`start` the work and wait for it. Ctrl-C, the end of the seconds or ``cancel`` sets the stop flag."""

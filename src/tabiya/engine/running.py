@@ -13,7 +13,7 @@ from tabiya.engine.pacing import Pacing
 from tabiya.engine.results import Line, SearchResult
 from tabiya.engine.settings import cells
 from tabiya.games import Board, Move
-from tabiya.support.background import Job
+from tabiya.support.background import BackgroundJob
 from tabiya.support.errors import InputError, TabiyaError
 
 _UNLIMITED = 2**62
@@ -28,7 +28,7 @@ _LONGEST_WAIT = threading.TIMEOUT_MAX / 2
 class RunningSearch:
     """Lazy SMP: the first core gives the result, and the others only fill the shared transposition table."""
 
-    _job: Job[SearchResult]
+    _job: BackgroundJob[SearchResult]
     """Set by `run_in_background`."""
 
     def __init__(

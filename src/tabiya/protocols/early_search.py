@@ -11,7 +11,7 @@ from tabiya.engine.limits import Limits, TimeBudget
 from tabiya.engine.results import SearchResult
 from tabiya.games import Board, Move, game_for
 from tabiya.protocols.stand_in import StandIn
-from tabiya.support.background import Job
+from tabiya.support.background import BackgroundJob
 
 _LONGEST_THOUGHT = 1.5
 """Seconds. After that the processor is better spent on the compiler."""
@@ -32,14 +32,14 @@ def _patience(budget: TimeBudget | None) -> float:
 class EarlySearch:
     """Only time or `stop` ends it before ``loader`` is done, so depths and node counts get the kernel's answer."""
 
-    def __init__(self, config: Config, board: Board, limits: Limits, ponder: bool, loader: Job[None]) -> None:
+    def __init__(self, config: Config, board: Board, limits: Limits, ponder: bool, loader: BackgroundJob[None]) -> None:
         self._limits, self._pondering, self._loader = limits, ponder, loader
         self._started = self._clock_started = monotonic()
         self._stopped = Event()
         stand_in = StandIn(game_for(config), config.draw_rules, board, self._has_thought_enough)
         self._answers = stand_in.deepen(limits.root_moves)
         self._result = next(self._answers)
-        self._job = Job(self._run, self.stop)
+        self._job = BackgroundJob(self._run, self.stop)
 
     def _run(self) -> SearchResult:
         for result in self._answers:

@@ -18,7 +18,7 @@ from tabiya.games import Board, game_for
 from tabiya.protocols.channel import Channel
 from tabiya.protocols.early_search import EarlySearch
 from tabiya.protocols.options import Options
-from tabiya.support.background import Job
+from tabiya.support.background import BackgroundJob
 from tabiya.support.errors import InputError, TabiyaError
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ class Thinker:
         self._channel = channel
         self._tell = tell
         self._engines: dict[str, Engine] = {}
-        self._loaders: dict[str, Job[None]] = {}
+        self._loaders: dict[str, BackgroundJob[None]] = {}
         self._must_compile: dict[str, Event] = {}
         self._early_book: tuple[Config, Book] | None = None
         self._has_untried_tables = False
@@ -79,10 +79,10 @@ class Thinker:
         """Start loading the kernel of the game in play, unless that has begun."""
         self._loader(self._options.config)
 
-    def _loader(self, config: Config) -> Job[None]:
+    def _loader(self, config: Config) -> BackgroundJob[None]:
         if config.game not in self._loaders:
             self._must_compile[config.game] = Event()
-            self._loaders[config.game] = Job(lambda: self._load(config))
+            self._loaders[config.game] = BackgroundJob(lambda: self._load(config))
         return self._loaders[config.game]
 
     def is_early(self, config: Config | None = None) -> bool:

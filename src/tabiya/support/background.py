@@ -16,7 +16,7 @@ _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
 
-class Job(Generic[_Result]):
+class BackgroundJob(Generic[_Result]):
     """Starts ``work`` on a thread of its own. ``stop``, from any thread, must make it return soon."""
 
     def __init__(self, work: Callable[[], _Result], stop: Callable[[], None] = lambda: None) -> None:

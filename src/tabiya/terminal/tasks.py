@@ -6,7 +6,7 @@ from collections.abc import Callable
 from threading import Event
 from typing import Generic, TypeVar
 
-from tabiya.support.background import Job
+from tabiya.support.background import BackgroundJob
 
 _ResultT = TypeVar("_ResultT")
 
@@ -57,7 +57,7 @@ class Background(Task, Generic[_ResultT]):
         self.label = label
         self._then = then
         stop = Event()
-        self._job = Job(lambda: work(stop), stop.set)
+        self._job = BackgroundJob(lambda: work(stop), stop.set)
 
     def wait(self, seconds: float) -> bool:
         return self._job.wait(seconds)

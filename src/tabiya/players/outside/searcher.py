@@ -20,7 +20,7 @@ from tabiya.players.outside.options import UnsupportedSetting
 from tabiya.players.outside.process import Exited, Silent
 from tabiya.players.outside.starting import last_words, starting
 from tabiya.players.seat import Forfeit
-from tabiya.support.background import Job
+from tabiya.support.background import BackgroundJob
 from tabiya.support.errors import InputError, TabiyaError
 
 _SECONDS_TO_STOP = 5
@@ -118,7 +118,7 @@ class OutsideSearch:
         self._killer.daemon, self._stopping = True, threading.Lock()
         if has_moves := any(True for _ in board.legal_moves):
             client.go(board, request)
-        self._job = Job(lambda: self._listen(patience) if has_moves else self._result, self.stop)
+        self._job = BackgroundJob(lambda: self._listen(patience) if has_moves else self._result, self.stop)
 
     def _listen(self, patience: float) -> SearchResult:
         try:
