@@ -13,30 +13,43 @@ searchOptions:
   captureMoveSortAlgorithm: MVVLVA
   stagedMoveGeneration: true
   plyKillers: true
-  historyHeuristic: true
-  continuationHistory: true
-  captureHistory: true
+  historyHeuristic: {bonusPerPly: 230, penaltyPerPly: 430, maximumChange: 2400}
+  continuationHistory: {bonusPerPly: 260, penaltyPerPly: 330, maximumChange: 2200}
+  pawnHistory: {bonusPerPly: 230, penaltyPerPly: 430, maximumChange: 2700}
+  captureHistory: {bonusPerPly: 190, penaltyPerPly: 450, maximumChange: 2700}
+  evaluationHistory: {tempo: 5}
+  historyAgeing: true
+  surpriseBonus: true
+  failLowBonus: true
   threatOrdering: true
-  correctionHistory: true
+  correctionHistory: {weight: 58}
   moveCountFading: true
-  aspirationWindows: true
-  quiescence: {maximumCaptures: 2, spareChecks: true, checksAfterPass: true}
+  aspirationWindows: {window: 12}
+  quiescence: {maximumCaptures: 2, spareChecks: true, checksAfterPass: true, deltaMargin: 135}
   mateDistancePruning: true
-  nullMove: {reduction: 3, minimumDepth: 3}
+  nullMove: {reduction: 4, minimumDepth: 3, onlyAtCutNodes: true}
   adaptiveNullMove: {depthDivisor: 5}
-  reverseFutility: true
-  razoring: {maximumDepth: 1}
+  reverseFutility: {marginPerPly: 92, opponentWorsening: true, correctionShare: 50}
+  razoring: {maximumDepth: 4, marginPerPly: 330}
   probCut: true
   internalIterativeReduction: true
-  futilityPruning: {maximumDepth: 8, margin: 60}
-  lateMovePruning: {spareChecks: true}
-  historyPruning: {spareChecks: true}
-  staticExchangePruning: {spareChecks: true}
-  lateMoveReductions: true
-  hindsight: true
+  futilityPruning: {maximumDepth: 8, margin: 35, marginPerPly: 80, skipRest: true}
+  lateMovePruning: {base: 6, growth: 112, spareChecks: true}
+  historyPruning: {thresholdPerPly: 5700, spareChecks: true}
+  staticExchangePruning: {quietMargin: 30, captureMargin: 125, spareChecks: true}
+  lateMoveReductions:
+    minimumDepth: 3
+    base: 128
+    growth: 43
+    checkRelief: 35
+    historyRelief: 65
+    worseningPenalty: 70
+    deeperMargin: 62
+    teachContinuations: true
+  hindsight: {margin: 125}
   extensions:
     checkEvasion: true
-    singular: {minimumDepth: 6, margin: 0, marginPerPly: 1, doubleMargin: 20, multiCut: true}
+    singular: {minimumDepth: 6, margin: 0, marginPerPly: 2, shallowMargin: 25, doubleMargin: 20, multiCut: true}
 
 evaluationOptions:
   pawnCentipawns: 38.7

@@ -1,4 +1,4 @@
-# Tabiya's best at xiangqi: xiangqi, with a network added to its criteria, and a search to suit it.
+# Tabiya's best at xiangqi: xiangqi, with a network added to its criteria.
 extends: xiangqi
 name: xiangqi-neural
 
@@ -7,18 +7,8 @@ evaluationOptions:
   network: {filePath: xiangqi-neural-2.network}
 
 searchOptions:
-  pawnHistory: true
-  evaluationHistory: true
-  surpriseBonus: true
-  quiescence: {spareChecks: true}
-  nullMove: {onlyAtCutNodes: true}
-  reverseFutility: {opponentWorsening: true}
-  lateMovePruning: {base: 5, growth: 135, spareChecks: true}
-  historyPruning: {spareChecks: true}
-  staticExchangePruning: {spareChecks: true}
-  lateMoveReductions: {teachContinuations: true}
-  extensions:
-    singular: {shallowMargin: 25}
+  reverseFutility: {correctionShare: 50}
+  futilityPruning: {skipRest: true}
 
 ioOptions:
   maximumPGNNames: 3

@@ -11,30 +11,35 @@ searchOptions:
   captureMoveSortAlgorithm: MVVLVA
   stagedMoveGeneration: true
   plyKillers: true
-  historyHeuristic: true
-  continuationHistory: true
-  captureHistory: true
+  historyHeuristic: {bonusPerPly: 230, penaltyPerPly: 430, maximumChange: 2400}
+  continuationHistory: {bonusPerPly: 260, penaltyPerPly: 330, maximumChange: 2200}
+  pawnHistory: {bonusPerPly: 230, penaltyPerPly: 430, maximumChange: 2700}
+  captureHistory: {bonusPerPly: 190, penaltyPerPly: 450, maximumChange: 2700}
+  evaluationHistory: {tempo: 5}
+  historyAgeing: true
+  surpriseBonus: true
+  failLowBonus: true
   threatOrdering: true
   correctionHistory: true
   moveCountFading: true
   aspirationWindows: true
-  quiescence: {maximumCaptures: 2}
+  quiescence: {maximumCaptures: 2, spareChecks: true}
   mateDistancePruning: true
-  nullMove: {reduction: 3, minimumDepth: 3}
+  nullMove: {reduction: 3, minimumDepth: 3, onlyAtCutNodes: true}
   adaptiveNullMove: true
-  reverseFutility: true
+  reverseFutility: {opponentWorsening: true}
   razoring: true
   probCut: true
   internalIterativeReduction: true
   futilityPruning: {maximumDepth: 8, margin: 60}
-  lateMovePruning: true
-  historyPruning: true
-  staticExchangePruning: true
-  lateMoveReductions: true
+  lateMovePruning: {base: 5, growth: 135, spareChecks: true}
+  historyPruning: {spareChecks: true}
+  staticExchangePruning: {spareChecks: true}
+  lateMoveReductions: {teachContinuations: true}
   hindsight: true
   extensions:
     checkEvasion: true
-    singular: {minimumDepth: 6, margin: 0, marginPerPly: 1, doubleMargin: 20, multiCut: true}
+    singular: {minimumDepth: 6, margin: 0, marginPerPly: 1, shallowMargin: 25, doubleMargin: 20, multiCut: true}
 
 ioOptions:
   uiOptions: {nDecimalDigits: 6}
