@@ -12,7 +12,7 @@ searchOptions:
   transpositions: {megabytes: 1}
 
 generation:
-  positions: 1500000  # In the first round.
+  positions: 2500000  # In the first round.
   adjudication:
     resign: {centipawns: 900}
     draw: {centipawns: 8, fromMove: 40}

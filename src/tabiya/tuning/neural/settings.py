@@ -13,13 +13,13 @@ _SIZES = (
     # From so many quiet positions: width, buckets, epochs and batch size.
     (0, 32, 1, 12, 4096),
     (1_500_000, 64, 1, 10, 4096),
-    (5_000_000, 128, 4, 8, 8192),
+    (5_000_000, 128, 1, 8, 8192),
     (30_000_000, 256, 4, 6, 16384),
     (100_000_000, 512, 8, 5, 32768),
     (400_000_000, 1024, 8, 5, 32768),
 )
 _WIDTH_STEP = 16
-_SMOOTHNESS_AT_A_MILLION, _MOST_SMOOTHNESS, _DECAY_PER_SMOOTHNESS = 3.0, 12.0, 0.025
+_SMOOTHNESS_AT_A_MILLION, _MOST_SMOOTHNESS, _DECAY_PER_SMOOTHNESS = 10.0, 12.0, 0.01
 _USUAL_RATE, _LEAST_RATE = 0.003, 0.00003
 _T = TypeVar("_T")
 
@@ -44,7 +44,7 @@ class TrainingSettings:
             options.king_buckets or known.king_buckets,
         )
         # A pull or a rate that suits these positions alone would erase what the lost ones taught.
-        smoothness = significant(_SMOOTHNESS_AT_A_MILLION * (1e6 / (positions + lost)) ** 0.7, 2)
+        smoothness = significant(_SMOOTHNESS_AT_A_MILLION * (1e6 / (positions + lost)) ** 0.85, 2)
         smoothness = min(smoothness, _MOST_SMOOTHNESS)
         decay = significant(smoothness * _DECAY_PER_SMOOTHNESS, 2)
         pulls = _given(options.weight_decay, decay), _given(options.smoothness, smoothness)
