@@ -11,6 +11,8 @@ from .config.loading.schema import json_schema
 from .config.loading.writer import to_yaml
 from .config.models.root import Config
 from .costs.cost import cost
+from .data.generation.commands import generate
+from .data.generation.summary import GenerationSummary
 from .dispatch.curves import TuningStatus
 from .dispatch.resume import resume
 from .dispatch.status import status
@@ -20,8 +22,6 @@ from .engine.perft import perft
 from .engine.results import SearchResult
 from .experiments.backup import backup
 from .experiments.batches import run
-from .experiments.generation.commands import generate
-from .experiments.generation.summary import GenerationSummary
 from .experiments.origins import session_config
 from .experiments.play_summary import PlaySummary
 from .experiments.pooling import Pooled, pool

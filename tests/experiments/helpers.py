@@ -9,8 +9,8 @@ import pytest
 
 import tabiya
 from tabiya.config.loading.loader import config_from_data
+from tabiya.data.generation import commands
 from tabiya.experiments import batches
-from tabiya.experiments.generation import commands
 from tabiya.experiments.verification import verify
 from tabiya.play.jobs import Finished
 from tabiya.play.pools.local import LocalPool

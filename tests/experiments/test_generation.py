@@ -10,8 +10,8 @@ import pytest
 
 import tabiya
 from tabiya.cli.app import main
+from tabiya.data.generation import commands, runner
 from tabiya.engine import selfplay
-from tabiya.experiments.generation import commands, runner
 from tabiya.formats.training.games import NO_SCORE
 from tabiya.games import get_game
 from tabiya.play.generators import kernel as playing

@@ -156,7 +156,7 @@ def test_a_program_without_scores_or_one_that_fails_gives_no_traceback(capsys):
 
 
 def test_generating_with_a_program(monkeypatch):
-    monkeypatch.setattr("tabiya.experiments.generation.commands.open_pool", lambda *_: InlinePool())
+    monkeypatch.setattr("tabiya.data.generation.commands.open_pool", lambda *_: InlinePool())
     generation = {"positions": 8, "randomPlies": 0, "randomMoves": 1e-9}
     summary = tabiya.generate(small_config({}, engine=scripted(SHUFFLE), generation=generation), "g.tabiya")
     assert (summary.games, summary.draws, summary.to_json()["programs"][0]["name"]) == (1, 1, "Scripted 1")

@@ -9,7 +9,7 @@ import pytest
 
 import tabiya
 from tabiya.cli.app import main
-from tabiya.experiments.generation.rescoring import rescore
+from tabiya.data.generation.rescoring import rescore
 from tabiya.play.jobs import NO_FILES
 from tabiya.sessions.generation import StoredGeneration
 from tabiya.sessions.store import Session

@@ -226,7 +226,7 @@ def _ask(lines: Sequence[str]) -> bool:
 
 def print_summary(summary: "Status", as_json: bool, paths: bool = False) -> None:
     from tabiya.cli.scoreboard import scoreboard
-    from tabiya.experiments.generation.summary import GenerationSummary
+    from tabiya.data.generation.summary import GenerationSummary
     from tabiya.experiments.summary import Summary
 
     if as_json:

@@ -25,7 +25,7 @@ def generate(
 ) -> None:
     """Play seeded training games into a session. Run again, it goes on where it stopped."""
     loaded = common.load(config, settings, seed, verbosity)
-    from tabiya.experiments.generation import commands
+    from tabiya.data.generation import commands
 
     path = batch.session_path(config, loaded, session)
     with common.watching(common.RUN_AGAIN) as watcher:

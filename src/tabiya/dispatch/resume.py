@@ -4,9 +4,9 @@ import os
 from collections.abc import Callable
 from typing import Any
 
+from tabiya.data.generation.commands import resume_generation
 from tabiya.experiments.batches import resume_batch
 from tabiya.experiments.consent import Consent
-from tabiya.experiments.generation.commands import resume_generation
 from tabiya.sessions.generation import GENERATE
 from tabiya.sessions.store import kind_of
 from tabiya.support.errors import InputError, argument

@@ -6,8 +6,8 @@ from pathlib import Path
 from time import monotonic, sleep
 from typing import Any, NamedTuple
 
+from tabiya.data.generation.summary import GenerationSummary
 from tabiya.dispatch.curves import TuningStatus, batch_curves, describe_curves
-from tabiya.experiments.generation.summary import GenerationSummary
 from tabiya.experiments.play_summary import PlaySummary
 from tabiya.experiments.summary import Summary
 from tabiya.experiments.tally import Tally

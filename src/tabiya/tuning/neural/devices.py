@@ -4,11 +4,11 @@ from pathlib import Path
 from typing import Protocol
 
 from tabiya.config.models.root import Config
+from tabiya.data.generation.runner import GenerationPlan, play_generation
 from tabiya.data.sources import DataReader
 from tabiya.engine.network.architecture import Architecture
 from tabiya.engine.network.cpu_learner import CpuLearner
 from tabiya.engine.network.learner import Learner, Optimiser
-from tabiya.experiments.generation.runner import GenerationPlan, play_generation
 from tabiya.sessions.generation import Totals
 from tabiya.sessions.records import Bundle
 from tabiya.tuning.matches import Matches

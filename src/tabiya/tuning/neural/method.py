@@ -8,11 +8,11 @@ from pathlib import Path
 from tabiya.config.loading.loader import with_overrides
 from tabiya.config.models.network import NetworkOptions
 from tabiya.config.models.root import Config
+from tabiya.data.generation.rescoring import rescore
 from tabiya.data.sources import DataReader, LabelledGames
 from tabiya.engine.network.files import Network, read_network
 from tabiya.engine.resources import NETWORK_BLOB, Resources
 from tabiya.experiments.consent import require_consent
-from tabiya.experiments.generation.rescoring import rescore
 from tabiya.games import game_for
 from tabiya.sessions.generation import StoredGeneration, generation_names
 from tabiya.sessions.networks import NetworkRound

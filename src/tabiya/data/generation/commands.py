@@ -8,11 +8,11 @@ from tabiya.config.loading.loader import with_overrides
 from tabiya.config.models.batch import BatchOptions
 from tabiya.config.models.generation import MOST_POSITIONS
 from tabiya.config.models.root import Config
+from tabiya.data.generation.runner import GenerationPlan, GenerationRunner
+from tabiya.data.generation.summary import GenerationSummary
 from tabiya.experiments.changes import refuse_changes
 from tabiya.experiments.consent import Consent
 from tabiya.experiments.copies import refuse_changed_files
-from tabiya.experiments.generation.runner import GenerationPlan, GenerationRunner
-from tabiya.experiments.generation.summary import GenerationSummary
 from tabiya.experiments.starting import locate, prepare_to_go_on, with_seed, writing
 from tabiya.play.pools import open_pool
 from tabiya.sessions.batch import MAIN

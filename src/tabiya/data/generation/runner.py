@@ -11,9 +11,9 @@ from typing import Self
 from tabiya.config.loading.loader import dump_config, with_overrides
 from tabiya.config.models.root import Config
 from tabiya.config.models.search import DepthByColour
+from tabiya.data.generation.summary import GenerationSummary
 from tabiya.engine.engine import engine_version
 from tabiya.experiments.admission import admit_to_series
-from tabiya.experiments.generation.summary import GenerationSummary
 from tabiya.experiments.programs import warn_of_changed_files
 from tabiya.play import openings
 from tabiya.play.jobs import GenerationJob, Rules, make_player

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice
 
 from tabiya.config.models.root import Config
-from tabiya.experiments.generation.runner import GenerationPlan
+from tabiya.data.generation.runner import GenerationPlan
 from tabiya.formats.training.games import ScoredGame, ScoredGames, grouped
 from tabiya.play.jobs import GenerationJob, Rules
 from tabiya.play.pools import Pool
