@@ -11,7 +11,7 @@ def lazy(node, move, parameters):
 
 
 def reverse_futility(node, parameters):
-    """endNode: the same search, node for node, as `reverseFutility`."""
+    """endNode: the same search, node for node, as `reverseFutility` without its two refinements."""
     if node.is_principal or node.in_check or node.depth > parameters.maximumDepth:
         return None
     margin = parameters.marginPerPly * node.depth - (parameters.improvingMargin if node.improving else 0)

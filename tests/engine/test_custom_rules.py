@@ -55,6 +55,10 @@ def answering(tmp_path_factory):
     return make
 
 
+PLAIN_FUTILITY = {"opponentWorsening": False, "correctionShare": 0}
+"""The rule leaves out these refinements."""
+
+
 def rewritten(config, technique, function, hook):
     values = getattr(config.search_options, function).model_dump(exclude_none=True)
     rule = {"filePath": SHIPPED, "hook": hook, "parameters": {name: int(value) for name, value in values.items()}}
@@ -64,10 +68,10 @@ def rewritten(config, technique, function, hook):
 @pytest.mark.parametrize(
     ("preset", "technique", "function", "hook", "changes"),
     [
-        ("strong", "reverseFutility", "reverse_futility", "endNode", {}),
+        ("strong", "reverseFutility", "reverse_futility", "endNode", PLAIN_FUTILITY),
         ("strong", "lateMovePruning", "late_move_pruning", "skipMove", {}),
         ("strong", "lateMovePruning", "late_move_pruning", "skipMove", {"spareChecks": False, "base": 5}),
-        ("xiangqi", "reverseFutility", "reverse_futility", "endNode", {}),
+        ("xiangqi", "reverseFutility", "reverse_futility", "endNode", PLAIN_FUTILITY),
         ("xiangqi", "lateMovePruning", "late_move_pruning", "skipMove", {}),
     ],
 )

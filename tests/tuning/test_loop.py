@@ -12,11 +12,11 @@ from tabiya.tuning import loop
 from tabiya.tuning import tune as tuning
 from tabiya.tuning.loop import ClosedLoop, Proposal, usual_budget
 from tabiya.tuning.matches import Candidate
-from tests.tuning.support import RANKS, WEIGHTS, configured, inline_games, stop_at  # noqa: F401
+from tests.tuning.support import EVALUATION, RANKS, WEIGHTS, configured, inline_games, stop_at  # noqa: F401
 
 WORTHLESS = {RANKS: dict.fromkeys(("knight", "bishop", "rook", "queen"), 0)}
 SOUND = {RANKS: {"knight": 0.15, "bishop": 0.16, "rook": 0.25, "queen": 0.5}}
-WORSE = WORTHLESS | {f"{RANKS}.pawn": 1}
+WORSE = WORTHLESS | {f"{RANKS}.pawn": 1, f"{EVALUATION}.criteriaWeights": "material"}
 FILES = Bundle.of({"network": b"weights"})
 
 

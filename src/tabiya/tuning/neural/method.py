@@ -47,8 +47,10 @@ class NeuralMethod(ClosedLoop):
         if not positions and not start.tuning.data:
             raise InputError("tuning.neural.positions is 0, so tuning.data must be given")
         loaded = Resources.gather_criteria(start).network(start)
-        self._first_network = loaded.network if loaded else None
         self._player = self._pointing_at_file(start, self._weights())
+        # Corrections to other criteria are no start for a network that stands alone, nor the other way round.
+        is_alike = loaded and bool(loaded.network.base) == bool(self._player.evaluation_options.network_base)
+        self._first_network = loaded.network if loaded and is_alike else None
         self._device = training_device(start)
         self._source = game_source(with_overrides(self._player, self._schedule.limits(1)), positions > 0)
         self._samples: SampleSet | None = None
