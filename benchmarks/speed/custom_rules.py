@@ -12,7 +12,9 @@ REWRITES = (("reverseFutility", "reverse_futility", "endNode"), ("lateMovePrunin
 
 
 def compare_with_rule(preset: str, technique: str, function: str, hook: str, depth: int, rounds: int) -> None:
-    config = tabiya.load_config(preset, {"searchOptions.reverseFutility": {"opponentWorsening": False, "correctionShare": 0}})
+    config = tabiya.load_config(
+        preset, {"searchOptions.reverseFutility": {"opponentWorsening": False, "correctionShare": 0}}
+    )
     values = {
         name: int(value)
         for name, value in getattr(config.search_options, function).model_dump(exclude_none=True).items()

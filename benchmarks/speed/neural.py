@@ -18,13 +18,13 @@ from typing import Any
 import tabiya
 
 ROOT = Path(__file__).parents[2]
-ROUNDS = 5
+ROUNDS = 3
 MEMORY_POSITIONS = 300_000_000
 
 
 def _games(folder: Path) -> Path:
     config = tabiya.load_config("generate-strong", {"searchOptions.softNodes": 1})
-    tabiya.generate(config, session := folder / "games.tabiya", positions=600_000)
+    tabiya.generate(config, session := folder / "games.tabiya", positions=2_400_000)
     tabiya.export(session, data := folder / "games.vf", format="viriformat")
     return data
 
@@ -38,7 +38,7 @@ def playing_rate(network: str) -> float:
 
 def training_rate(data: str) -> float:
     """From the first report of progress to the last."""
-    neural = {"positions": 0, "width": 256, "buckets": 4, "batchSize": 8192, "epochs": 12}
+    neural = {"positions": 0, "width": 256, "buckets": 4, "batchSize": 8192, "epochs": 5}
     tuning = {"method": "neural", "data": [data], "neural": neural, "loop": {"gateGames": 2}, "confirm": None}
     reports = []
 
@@ -80,7 +80,7 @@ def memory(folder: Path, _: str) -> None:
     add = DiskStore.add
 
     def add_many_times(store: DiskStore, samples: object) -> None:
-        for _ in range(MEMORY_POSITIONS // 300_000):
+        for _ in range(MEMORY_POSITIONS // 1_300_000):
             add(store, samples)
 
     DiskStore.add = add_many_times

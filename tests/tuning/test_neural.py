@@ -200,7 +200,8 @@ def test_a_network_mends_a_blind_player_and_the_pair_of_files_can_be_moved(data,
     assert "held out, no network" in page
 
 
-def test_an_interrupted_training_goes_on_to_the_same_network(data):
+def test_an_interrupted_training_goes_on_to_the_same_network(data, monkeypatch):
+    monkeypatch.setattr(training, "_SAVE_SECONDS", 0)
     config = neural(data["chess"], keys=BLIND | {"tuning.confirm": None}, epochs=4)
     tabiya.tune(config, "whole.yaml", "whole.tabiya")
     seen = []

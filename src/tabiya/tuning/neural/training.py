@@ -62,7 +62,7 @@ class Training:
     def run(
         self, held_out: Samples, place: TrainingProgress, save: Callable[[TrainingProgress], None], watcher: Watcher
     ) -> list[EpochLoss]:
-        """Go on from ``place``. ``save`` is called every few seconds, and after each epoch."""
+        """Go on from ``place``. ``save`` is called every few seconds, and at the end."""
         learner, size, positions = self._learner, self._learner.optimiser.batch_size, len(self._store) - self._first
         (_, chunks, squares), losses, total = place, list(place.losses), self._epochs * positions
         warm_up, saved_at, note = min(_WARM_UP_STEPS, total // size // 10 + 1), monotonic(), ""
@@ -78,5 +78,5 @@ class Training:
                     saved_at = monotonic()
             losses.append(EpochLoss(squares / positions, learner.loss(held_out) / len(held_out)))
             chunks, squares, note = 0, 0.0, f"validation loss {losses[-1].validation:.6f}"
-            save(TrainingProgress(losses))
+        save(TrainingProgress(losses))
         return losses
