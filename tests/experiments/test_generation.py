@@ -11,6 +11,7 @@ import pytest
 import tabiya
 from tabiya.cli.app import main
 from tabiya.data.generation import commands, runner
+from tabiya.data.generation.runner import GenerationPlan
 from tabiya.engine import selfplay
 from tabiya.formats.training.games import NO_SCORE
 from tabiya.games import get_game
@@ -210,3 +211,11 @@ def test_a_session_refuses_what_would_change_its_games(capsys):
         database.execute("DELETE FROM generated WHERE first = 0")
     with pytest.raises(tabiya.InputError, match=r"damaged.*game 1 is missing"):
         games_in("g.tabiya")
+
+
+@pytest.mark.parametrize(
+    ("limit", "megabytes"), [({"softNodes": 100}, 1), ({"nodes": 5000}, 6), ({"nodes": 10**6}, 16)]
+)
+def test_the_table_that_is_cleared_for_each_game_is_no_larger_than_a_game_needs(limit, megabytes):
+    plan = GenerationPlan.of(tabiya.load_config("strong", {"randomSeed": 1, "searchOptions": limit}))
+    assert json.loads(plan.player.settings)["searchOptions"]["transpositions"]["megabytes"] == megabytes
