@@ -1,7 +1,6 @@
 """Every shipped tuning runs to its end, and writes a player, with nothing changed but its budget."""
 
 import shutil
-from importlib import import_module
 
 import pytest
 
@@ -25,11 +24,6 @@ def test_a_shipped_tuning_runs(name):
     recipe = tabiya.load_config(name)
     if recipe.engine and not shutil.which(find_program(recipe.engine.words[0], None)):
         pytest.skip(f"{recipe.program_name} is not installed")
-    if tabiya.dump_config(recipe)["generation"].get("device") == "gpu":
-        try:
-            import_module("tabiya.engine.gpu.cuda").require_gpu()
-        except tabiya.TabiyaError as error:
-            pytest.skip(str(error))
     config = tabiya.with_overrides(recipe, SHORT_GAMES | BUDGETS[recipe.tuning.method])
     result = tabiya.tune(config, "tuned.yaml", session="tuning.tabiya", workers=1)
     assert result.changes if recipe.tuning.method == "spsa" else result.to_json()["validationLoss"]["after"] > 0

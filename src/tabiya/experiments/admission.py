@@ -104,17 +104,6 @@ def admit(
     return Programs(versions, twins, builds)
 
 
-def admit_build(
-    series: StoredGeneration, signature: str, accept_changes: bool, why_not_alike: Callable[[], str | None]
-) -> None:
-    """As `admit_to_series`, for games that need no workers, programs or tables."""
-    build = Build(__version__, signature, {}, series.totals().games)
-    builds, changes = _with_build(Programs.of(series), build, why_not_alike)
-    _refuse_or_warn(series.session, changes, accept_changes)
-    Programs(builds=builds).store(series.session, series.name)
-    series.engine_signature = signature
-
-
 def _with_build(
     before: Programs, build: Build, why_not_alike: Callable[[], str | None]
 ) -> tuple[list[Build], tuple[str, ...]]:

@@ -24,7 +24,7 @@ _COUNTS = ("games", "positions", "nodes", "checked", "whiteWins", "draws")
 _RANDOM_MOVE = 1 << 15
 _ROWS_AT_ONCE = 20
 _QUICK_COMPRESSION = 1
-"""Higher levels save little on moves and scores, and could not keep up with a GPU."""
+"""Higher levels cost time, and moves and scores hardly compress."""
 _LONGEST_MATE = 500
 
 

@@ -85,8 +85,8 @@ def _optimise(program: Any, machine: Any) -> None:
         raise TabiyaError(f"kernel code must not raise, allocate or call Python, but it needs {sorted(foreign)}")
 
 
-def translate(game: str, unit: str, package: str = "tabiya.kernel") -> tuple[Any, dict[str, Any]]:
-    """The unit as one unoptimised LLVM module, and its manifest. ``package`` holds the game's folder and the unit's."""
+def _translate(game: str, unit: str) -> tuple[Any, dict[str, Any]]:
+    """The unit as one unoptimised LLVM module, and its manifest."""
     modules = patches.collect_modules()
     patches.drop_negative_indices()
     patches.keep_temporaries()
@@ -96,9 +96,8 @@ def translate(game: str, unit: str, package: str = "tabiya.kernel") -> tuple[Any
     if failures.is_checked():
         checks.enable()
     # This binds the game-independent code, which imports the contract in rules.pyi, to one game.
-    if game:
-        sys.modules[f"{package}.rules"] = import_module(f"{package}.{game}.rules")
-    entries = import_module(f"{package}.{unit}.entries")
+    sys.modules["tabiya.kernel.rules"] = import_module(f"tabiya.kernel.{game}.rules")
+    entries = import_module(f"tabiya.kernel.{unit}.entries")
     program = _c_wrappers()
     _link(program, modules)
     exports = {name: dispatcher.py_func.__code__.co_argcount for name, dispatcher in jit.EXPORTS.items()}
@@ -107,7 +106,7 @@ def translate(game: str, unit: str, package: str = "tabiya.kernel") -> tuple[Any
 
 def build(game: str, unit: str, paths: Mapping[str, Path]) -> None:
     """Writes a file for each of LLVM's triples. Numba's part, which takes most of the time, is done once for all."""
-    translated, manifest = translate(game, unit)
+    translated, manifest = _translate(game, unit)
     for triple, path in paths.items():
         program, machine = translated.clone(), processor.target_machine(triple)
         _optimise(program, machine)
@@ -115,7 +114,7 @@ def build(game: str, unit: str, paths: Mapping[str, Path]) -> None:
         save(path, {**manifest, "imports": undefined_symbols(code)}, code)
 
 
-def explain(error: Exception) -> str:
+def _explain(error: Exception) -> str:
     if isinstance(error, TabiyaError | OSError):
         return str(error)
     if isinstance(error, NumbaError):
@@ -132,4 +131,4 @@ if __name__ == "__main__":
     try:
         build(game, unit, {triple: Path(file) for triple, file in zip(targets[::2], targets[1::2], strict=True)})
     except Exception as error:
-        sys.exit(explain(error))
+        sys.exit(_explain(error))

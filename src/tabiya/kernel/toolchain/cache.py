@@ -80,12 +80,11 @@ def fetch(game: str, unit: str) -> tuple[dict[str, Any], bytes]:
     return fetch_file(path, f"{game} {unit}", lambda: compile_unit(game, unit, {processor.host_triple(): path}))
 
 
-def fetch_file(path: Path, title: str | None, compile_it: Callable[[], None]) -> tuple[dict[str, Any], bytes]:
-    """Of the processes that lack the file, one compiles it while the others wait. Only a titled one is announced."""
+def fetch_file(path: Path, title: str, compile_it: Callable[[], None]) -> tuple[dict[str, Any], bytes]:
+    """Of the processes that lack the file, one compiles it while the others wait."""
     if found := read(path):
         return found
-    if title:
-        logger.warning("Compiling the %s kernel. This takes up to a minute, once; later starts load it.", title)
+    logger.warning("Compiling the %s kernel. This takes up to a minute, once; later starts load it.", title)
     try:
         with taking_turns(path):
             if not (found := read(path)):

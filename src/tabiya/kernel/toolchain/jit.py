@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable
-from typing import Annotated, Any, TypeVar, cast, get_origin, get_type_hints
+from typing import Any, TypeVar, cast, get_type_hints
 
 import numba
 import numpy as np
@@ -17,8 +17,6 @@ from tabiya.kernel.toolchain.records import Record, structure
 F = TypeVar("F", bound=Callable[..., Any])
 WORD = ir.IntType(64)
 
-SCALARS = {int: types.int64, float: types.float64, bool: types.boolean, type(None): types.none}
-"""Numba's type for each plain annotation. The GPU's build narrows the numbers."""
 EXPORTS: dict[str, Any] = {}
 """The functions that the build gives a C symbol, by name."""
 
@@ -44,17 +42,15 @@ def with_record_names(message: str) -> str:
 
 
 def numba_type(hint: Any) -> Any:
-    if get_origin(hint) is Annotated:
-        return numba.from_dtype(np.dtype(hint.__metadata__[0]))
     if hasattr(hint, "numba_type"):
         return hint.numba_type
     if isinstance(hint, type) and issubclass(hint, Record):
         return _record_type(structure(hint))
-    return SCALARS[hint]
+    return {int: types.int64, float: types.float64, bool: types.boolean, type(None): types.none}[hint]
 
 
 def signature_of(function: Callable[..., Any]) -> Any:
-    hints, code = get_type_hints(function, include_extras=True), function.__code__
+    hints, code = get_type_hints(function), function.__code__
     kinds = []
     for name in ("return", *code.co_varnames[: code.co_argcount]):
         try:

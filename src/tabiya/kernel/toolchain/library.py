@@ -18,8 +18,8 @@ from tabiya.support.errors import TabiyaError
 class Library:
     """Its attributes are the unit's exported functions. They take addresses and integers, and release the GIL."""
 
-    def __init__(self, game: str, unit: str, compiled: tuple[dict[str, Any], bytes] | None = None) -> None:
-        manifest, code = compiled or fetch(game, unit)
+    def __init__(self, game: str, unit: str) -> None:
+        manifest, code = fetch(game, unit)
         self.manifest: dict[str, Any] = manifest
         self._code = code
         self._sites = [failures.Site(*site) for site in manifest["sites"]]

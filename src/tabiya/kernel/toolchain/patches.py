@@ -1,6 +1,7 @@
 """Changes to Numba's internals, for the compiler's own process. They cannot be undone."""
 
 import pkgutil
+from collections.abc import Callable
 from importlib.machinery import SourceFileLoader
 from typing import Any
 
@@ -20,7 +21,7 @@ def internal(name: str) -> Any:
         ) from None
 
 
-def replace(name: str, replacement: object) -> None:
+def replace(name: str, replacement: Callable[..., Any]) -> None:
     """Fails if Numba no longer has the name, where a plain assignment would silently do nothing."""
     internal(name)
     owner, _, attribute = name.rpartition(".")

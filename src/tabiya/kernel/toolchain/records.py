@@ -10,8 +10,6 @@ from typing import Annotated, Any, Protocol, TypeVar, cast, get_args, get_origin
 I8 = Annotated[int, ctypes.c_int8]
 I16 = Annotated[int, ctypes.c_int16]
 I32 = Annotated[int, ctypes.c_int32]
-I64 = Annotated[int, ctypes.c_int64]
-"""The same as ``int``, except in the GPU's functions, where that has 32 bits."""
 
 _T = TypeVar("_T")
 R = TypeVar("R", bound="Record")
