@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from tabiya.config.models.network import NETWORK_MAGIC
+
 HEAD_BYTES = 16_384
 
 
@@ -43,7 +45,7 @@ EPD = _text("EPD", _FEN + rb"[^|\n]*(?:\n|$)")
 TRAINING_TEXT = _text("training data as text", _FEN + rb"[^|\n]*\|")
 VIRIFORMAT = _training_data("viriformat")
 BULLETFORMAT = _training_data("bulletformat")
-NETWORK = _text("a network", rb"TbyaNet\n")
+NETWORK = _text("a network", NETWORK_MAGIC)
 OPTION_VALUES = _text("a list of options' values", rb"(?:[^,\n]+, [-+.\w]+\n)+$")
 CONFIGURATION = _text("a configuration", rb"(?:(?:#.*|---)\s*\n\s*)*[{\s]*\"?[A-Za-z][\w.]*\"?:\s")
 SCHEMA = _text("Tabiya's schema", rb'\{\s*"\$schema": "[^"]*",\s*"title": "Tabiya configuration"')

@@ -123,19 +123,15 @@ class StoredGeneration(Series):
 
     def add(self, first: int, games: Sequence[GeneratedGame]) -> Totals:
         """Returns what these games add to the totals."""
-        joined, endings = ScoredGames.of([game.scored for game in games]), [game[1:3] for game in games]
+        joined = ScoredGames.of([game.scored for game in games])
         nodes, checked = sum(game.nodes for game in games), sum(game.is_checked for game in games)
-        return self.add_joined(first, joined, endings, nodes, checked)
-
-    def add_joined(
-        self, first: int, joined: ScoredGames, endings: Sequence[tuple[str, bool]], nodes: int, checked: int
-    ) -> Totals:
-        """As `add`, for games that are arrays already. An ending is the reason, and whether it is an adjudication."""
         results = [int(np.count_nonzero(joined.half_points == points)) for points in range(3)]
-        totals = Totals(len(endings), int((joined.scores != NO_SCORE).sum()), nodes, checked, results[2], results[1])
+        totals = Totals(len(games), int((joined.scores != NO_SCORE).sum()), nodes, checked, results[2], results[1])
         points = [int(each) if each % 1 == 0 else each for each in joined.half_points.tolist()]
-        by_game = zip(joined.fens, joined.lengths.tolist(), points, endings, strict=True)
-        header = [[fen, length, half_points, *ending] for fen, length, half_points, ending in by_game]
+        header = [
+            [game.scored.fen, len(game.scored.moves), half_points, game.reason, game.is_adjudicated]
+            for game, half_points in zip(games, points, strict=True)
+        ]
         moves = (joined.moves | joined.is_random * _RANDOM_MOVE).astype("<u2")
         data = b"%b\n%b%b" % (json.dumps(header).encode(), moves.tobytes(), joined.scores.astype("<i2").tobytes())
         row = (self.name, first, *totals, zlib.compress(data, _QUICK_COMPRESSION))

@@ -85,7 +85,7 @@ class ClosedLoop(Method):
         session, options = matches.session, self.start.tuning.loop
         steps = stored.read_steps(session)
         refuse_fewer(matches, len(steps), options.rounds or len(steps), "loop.rounds")
-        _LOG.info("The budget is %s, besides the closing match.", self._budget_text)
+        _LOG.info("The budget is %s, besides the closing match.", self._limit[0])
         champion = Candidate(self.start)
         for step in steps:
             champion = self._restore(step.accepted, matches) if step.accepted else champion
@@ -106,16 +106,14 @@ class ClosedLoop(Method):
         return self.describe(replace(result, steps=steps, ending=ending, is_guarded=True), matches)
 
     @property
-    def _budget_text(self) -> str:
-        return f"{self.budget:,} games"
-
-    @property
-    def _budget_key(self) -> str:
-        return "tuning.loop.games"
+    def _limit(self) -> tuple[str, str]:
+        """The budget in words, and the key that raises it."""
+        return f"{self.budget:,} games", "tuning.loop.games"
 
     @property
     def _spent(self) -> str:
-        return f"The budget of {self._budget_text} is spent; raise {self._budget_key} and run again to go on."
+        budget, key = self._limit
+        return f"The budget of {budget} is spent; raise {key} and run again to go on."
 
     def _reason_to_stop(self, steps: Sequence[Step]) -> str:
         options = self.start.tuning.loop

@@ -56,10 +56,11 @@ class KernelGenerator(Generator):
                 return None
             stretch = kernel.play_scored()
             length = len(stretch.codes)
-            for index, code in enumerate(stretch.codes if followed is not None else ()):
-                if followed is not None and (ending := self._follow_into_tablebases(followed, code)):
-                    length = index + 1
-                    break
+            if followed is not None:
+                for index, code in enumerate(stretch.codes):
+                    if ending := self._follow_into_tablebases(followed, code):
+                        length = index + 1
+                        break
             codes += stretch.codes[:length]
             scores += np.rint(stretch.centipawns[:length].clip(-LARGEST_SCORE, LARGEST_SCORE)).tolist()
             is_random += stretch.is_random[:length]

@@ -102,8 +102,7 @@ class RoundOfLearning:
         return NetworkRound(*sizes, loss_without_network(learner, held_out), losses)
 
     def _first_sample(self, share: float) -> int:
-        store = self._samples.training
-        return max(store.oldest, int(len(store) * (1 - share)))
+        return int(len(self._samples.training) * (1 - share))
 
     def _seed(self, update: int) -> int:
         return self._matches.seed_of(f"training-{self._number}.{update}")

@@ -67,16 +67,10 @@ class NeuralMethod(ClosedLoop):
         return with_overrides(config, {_FILE: file} | (keys or {}))
 
     @property
-    def _budget_text(self) -> str:
+    def _limit(self) -> tuple[str, str]:
         if self._options.budget and not self.start.tuning.loop.games:
-            return f"{self._options.budget:,} positions"
-        return super()._budget_text
-
-    @property
-    def _budget_key(self) -> str:
-        return (
-            "tuning.neural.budget" if self._options.budget and not self.start.tuning.loop.games else "tuning.loop.games"
-        )
+            return f"{self._options.budget:,} positions", "tuning.neural.budget"
+        return super()._limit
 
     def run(self, matches: Matches) -> TuningResult:
         try:

@@ -21,10 +21,6 @@ class SampleStore(Protocol):
 
     def __len__(self) -> int: ...
 
-    @property
-    def oldest(self) -> int:
-        """The number of the first that it still holds."""
-
     def add(self, samples: Samples) -> None: ...
 
     def latest(self, count: int) -> Samples: ...
@@ -40,8 +36,6 @@ class SampleStore(Protocol):
 
 class DiskStore:
     """A file that has no name, so that it goes with the process. It is not in /tmp, which is often memory."""
-
-    oldest = 0
 
     def __init__(self, folder: Path) -> None:
         self._folder, self._count = folder, 0

@@ -12,7 +12,7 @@ import numpy as np
 from tabiya.config.models.root import Config
 from tabiya.data.sources import DataReader, LabelledGames
 from tabiya.engine.tracing import TermCounts, Tracer, UnreadablePosition
-from tabiya.formats.training.games import NO_MOVE, NO_SCORE, ScoredGames
+from tabiya.formats.training.games import NO_MOVE, NO_SCORE
 from tabiya.sessions.batch import StoredBatch
 from tabiya.sessions.records import PLAYED_OUT
 from tabiya.sessions.series import Series
@@ -66,9 +66,6 @@ class QuietPositionReader:
 
     def read_batch(self, batch: Series) -> Positions:
         return self._read(self._data.series(batch))
-
-    def read_scored(self, groups: Iterable[ScoredGames]) -> Positions:
-        return self._read(self._data.games(game for group in groups for game in group))
 
     def _read(self, groups: Iterable[LabelledGames]) -> Positions:
         builder = PositionsBuilder()
