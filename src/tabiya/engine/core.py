@@ -15,10 +15,11 @@ from tabiya.engine.network.playing import LoadedNetwork
 from tabiya.engine.results import MATE_CENTIPAWNS, RULED_WIN_CENTIPAWNS, Line
 from tabiya.engine.settings import cells, choose_grain, fill_control, fill_criteria, fill_model, fill_rules
 from tabiya.engine.terms import Terms
+from tabiya.engine.transpositions import TranspositionTable
 from tabiya.games import Board, Move, game_for
 from tabiya.kernel.model import FULL_SCALE, MATE, NO_MOVE, PHASES, SCORE_LIMIT
-from tabiya.kernel.search.control import BUCKET_BYTES, MAXIMUM_PLY, Control
-from tabiya.kernel.toolchain.library import Memory, load_library
+from tabiya.kernel.search.control import MAXIMUM_PLY, Control
+from tabiya.kernel.toolchain.library import load_library
 from tabiya.support.errors import InputError
 
 if TYPE_CHECKING:
@@ -78,10 +79,10 @@ class Core(KernelInstance):
         self._fen: str | None = None
         self._moves: list[Move] = []
 
-    def share(self, table: Memory, stop_flag: ctypes.c_int64) -> None:
+    def share(self, table: TranspositionTable, stop_flag: ctypes.c_int64) -> None:
         """Use the same transposition table and stop flag as the engine's other threads."""
         self._table, self.stop_flag = table, stop_flag
-        self.control.buckets, self.control.bucket_count = table.address, table.size // BUCKET_BYTES
+        table.attach(self.control)
         self.control.stop_flag = ctypes.addressof(stop_flag)
 
     def forget_position(self) -> None:

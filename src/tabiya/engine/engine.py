@@ -1,9 +1,6 @@
 """A configuration that can play."""
 
-import mmap
 import random
-import struct
-import time
 from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -20,10 +17,10 @@ from tabiya.engine.network.playing import LoadedNetwork
 from tabiya.engine.results import Evaluation, SearchResult
 from tabiya.engine.running import RunningSearch
 from tabiya.engine.settings import fill_frequencies
+from tabiya.engine.transpositions import TranspositionTable
 from tabiya.games import Board, Outcome, game_for
-from tabiya.kernel.search.control import BUCKET_BYTES
 from tabiya.kernel.toolchain.cache import engine_version as engine_version
-from tabiya.kernel.toolchain.library import Memory, load_library
+from tabiya.kernel.toolchain.library import load_library
 from tabiya.support.errors import check_range
 
 if TYPE_CHECKING:
@@ -61,7 +58,7 @@ class Engine:
         self.tablebases = _open_tablebases(config)
         self._cores = [self.new_core() for _ in range(options.threads)]
         self.core = self._cores[0]
-        self._table = Memory(options.transpositions.megabytes << 20 if options.transpositions else BUCKET_BYTES)
+        self._table = TranspositionTable(options.transpositions)
         frequencies = self.book.move_frequencies() if options.sort_on_standard_opening_move_frequency else {}
         for core in self._cores:
             core.share(self._table, self.core.stop_flag)
@@ -112,11 +109,7 @@ class Engine:
 
     def claim_memory(self, seconds: float) -> None:
         """Before the first search, touch the table's pages for at most so long. In a game, that costs the clock."""
-        deadline = time.monotonic() + seconds
-        for offset in range(0, self._table.size, mmap.PAGESIZE):
-            if time.monotonic() > deadline:
-                return
-            self._table.bytes[offset] = 0
+        self._table.claim(seconds)
 
     def configured_limits(self, board: Board, clock: Clock | None = None) -> Limits:
         """The configuration's limits for this move. Without a clock, it is timed as a game's first."""
@@ -181,10 +174,7 @@ class Engine:
         """The thousandths of the table that searches of the current ply have written. None if there is no table."""
         if self.config.search_options.transpositions is None:
             return None
-        ply = self.core.control.game_ply & 0xFF
-        # Each entry's second word holds its ply; see kernel/search/transpositions.py.
-        words = struct.unpack_from("2000Q", self._table.bytes)[1::2]
-        return sum(word != 0 and word >> 24 & 0xFF == ply for word in words)
+        return self._table.thousandths_from(self.core.control.game_ply)
 
     def is_in_tablebases(self, board: Board) -> bool:
         options = self.config.search_options.syzygy

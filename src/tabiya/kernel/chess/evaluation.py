@@ -29,13 +29,22 @@ from tabiya.kernel.chess.criteria.threats import THREATS, threats
 from tabiya.kernel.chess.position import PAWN_ENTRIES, PawnEntry, Position, Tables, king_square, occupied
 from tabiya.kernel.chess.scaling import end_game_scale
 from tabiya.kernel.evaluation.network import declare_network, network
-from tabiya.kernel.evaluation.terms import Need, conclude, criteria_with, custom_criteria, leading_side, phase_by_men
+from tabiya.kernel.evaluation.terms import (
+    CRITERIA,
+    Need,
+    conclude,
+    criteria_with,
+    custom_criteria,
+    leading_side,
+    phase_by_men,
+)
 from tabiya.kernel.model import FULL_SCALE, PHASES
 from tabiya.kernel.toolchain.jit import compiled, inlined
 from tabiya.kernel.toolchain.primitives import address_of, popcount, prefetch
 from tabiya.kernel.toolchain.records import offset_of, size_of
 
 _NETWORK, _CELLS, _STRIDE = declare_network(), offset_of(Position, "cells"), size_of(Position)
+_FOR_A_NETWORK_ALONE = MATING | 1 << CRITERIA.index("network")
 _USING_ATTACK_MAPS, _USING_PAWN_TABLE = criteria_with(Need.ATTACK_MAPS), criteria_with(Need.PAWN_TABLE)
 
 
@@ -69,7 +78,6 @@ def _all_men(tables: Tables, position: Position, side: int, passed: int, trace: 
     score += outposts(tables, position, side, trace) if on & OUTPOSTS else 0
     score += space(tables, position, side, trace) if on & SPACE else 0
     score += tempo(tables, position, side, trace) if on & TEMPO else 0
-    score += mating(tables, position, side, trace) if on & MATING else 0
     return score
 
 
@@ -100,16 +108,25 @@ def _phase(tables: Tables, position: Position) -> int:
 
 
 @inlined
-def _evaluate(tables: Tables, position: Position, trace: int) -> int:
-    score, passed = position.placement + custom_criteria(tables, position, trace), 0
+def _hand_written(tables: Tables, position: Position, trace: int) -> int:
+    score = passed = 0
     if tables.criteria & _USING_ATTACK_MAPS:
         prefetch(address_of(tables.pawn_entries[_pawn_key(tables, position) & PAWN_ENTRIES - 1]))
         map_attacks(tables, position, WHITE)
         map_attacks(tables, position, BLACK)
     if tables.criteria & _USING_PAWN_TABLE:
         entry = _pawn_entry(tables, position, trace)
-        score, passed = score + entry.score, entry.passed
-    score += _all_men(tables, position, WHITE, passed, trace) - _all_men(tables, position, BLACK, passed, -trace)
+        score, passed = entry.score, entry.passed
+    return score + _all_men(tables, position, WHITE, passed, trace) - _all_men(tables, position, BLACK, passed, -trace)
+
+
+@inlined
+def _evaluate(tables: Tables, position: Position, trace: int) -> int:
+    score = position.placement + custom_criteria(tables, position, trace)
+    if tables.criteria & ~_FOR_A_NETWORK_ALONE:
+        score += _hand_written(tables, position, trace)
+    if tables.criteria & MATING:
+        score += mating(tables, position, WHITE, trace) - mating(tables, position, BLACK, -trace)
     if tables.network:
         first_king, second_king = king_square(position, WHITE), king_square(position, BLACK)
         cells = address_of(position) + _CELLS

@@ -38,9 +38,14 @@ from tabiya.kernel.chess.position import (
     pieces,
     straight_sliders,
 )
-from tabiya.kernel.model import NOISY, QUIET, MoveList
+from tabiya.kernel.model import MAXIMUM_MOVES, NOISY, QUIET, MoveList
 from tabiya.kernel.toolchain.jit import compiled, inlined
-from tabiya.kernel.toolchain.primitives import popcount, squares
+from tabiya.kernel.toolchain.primitives import address_of, popcount, squares
+from tabiya.kernel.toolchain.processor import can_compress_bytes
+from tabiya.kernel.toolchain.records import offset_of
+from tabiya.kernel.toolchain.vectors import PLACE_LANES, store_places
+
+_MOVES = offset_of(MoveList, "moves")
 
 
 @inlined
@@ -48,12 +53,28 @@ def _pin_line(king: int, pinned: int, square: int) -> int:
     return line_through(king, square) if pinned & bit(square) else ALL_SQUARES
 
 
+if can_compress_bytes():
+
+    @inlined
+    def _add_each(moves: MoveList, count: int, targets: int, factor: int, offset: int) -> int:
+        """This has no loop, whose end the processor would often mispredict."""
+        assert popcount(targets) <= PLACE_LANES <= MAXIMUM_MOVES - count, "the list of moves is full"
+        store_places(address_of(moves) + _MOVES + 8 * count, targets, factor, offset)
+        return count + popcount(targets)
+
+else:
+
+    @inlined
+    def _add_each(moves: MoveList, count: int, targets: int, factor: int, offset: int) -> int:
+        for end in squares(targets):
+            moves.moves[count] = end * factor + offset
+            count += 1
+        return count
+
+
 @inlined
 def _add(moves: MoveList, count: int, start: int, targets: int) -> int:
-    for end in squares(targets):
-        moves.moves[count] = start | end << 6
-        count += 1
-    return count
+    return _add_each(moves, count, targets, 1 << 6, start)
 
 
 @compiled
@@ -73,10 +94,7 @@ def _add_promotions(position: Position, kinds: int, moves: MoveList, count: int,
 
 @inlined
 def _add_pawn_moves(moves: MoveList, count: int, targets: int, stride: int) -> int:
-    for end in squares(targets):
-        moves.moves[count] = end - stride | end << 6
-        count += 1
-    return count
+    return _add_each(moves, count, targets, 1 << 6 | 1, -stride)
 
 
 @inlined

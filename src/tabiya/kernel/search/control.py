@@ -10,7 +10,8 @@ from tabiya.kernel.toolchain.records import I8, I16, I32, Cells, Record
 
 MAXIMUM_PLY = 128
 MAXIMUM_LINES = 256
-BUCKET_BYTES = 64
+BUCKET_BYTES, TAG_BYTES = 64, 4
+"""Of the transposition table, for each four entries."""
 TABLE_SIZE = 64
 """Of the tables that are indexed by a depth or by a move's number."""
 
@@ -69,6 +70,7 @@ class Control(Record):
     question: Question
     rule_counts: Annotated[Cells[I8], HOOKS]
     buckets: int
+    tags: int
     bucket_count: int
     stop_flag: int
     """The address of a word that stops the search when it is not 0."""

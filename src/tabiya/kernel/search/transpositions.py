@@ -4,11 +4,14 @@ An entry is two words. The first is stored XORed with the second, so an entry th
 
     first word   | 63-32 the key's high half                        | 31-0 static evaluation                |
     second word  | 63-33 score | 32 was a PV node | 31-24 game ply  | 23-22 bound | 21-15 depth | 14-0 move |
+
+Most probes miss, and a bucket has to come from main memory. So each entry has a *tag*, the top byte of its key, in an
+array that is a sixteenth of the size and mostly in the processor's cache. A probe that matches no tag reads no bucket.
 """
 
 from tabiya.kernel.model import MATE
 from tabiya.kernel.rules import is_candidate
-from tabiya.kernel.search.control import BUCKET_BYTES, MAXIMUM_PLY
+from tabiya.kernel.search.control import BUCKET_BYTES, MAXIMUM_PLY, TAG_BYTES
 from tabiya.kernel.search.endings import RULED_WIN
 from tabiya.kernel.search.events import declare_event
 from tabiya.kernel.search.settings import ABSENT
@@ -25,14 +28,23 @@ from tabiya.kernel.search.state import (
     settle,
 )
 from tabiya.kernel.toolchain.jit import compiled, inlined
-from tabiya.kernel.toolchain.primitives import load_shared, prefetch, shift_down, store_shared
+from tabiya.kernel.toolchain.primitives import (
+    divide,
+    load_bytes,
+    load_shared,
+    prefetch,
+    shift_down,
+    squares,
+    store_byte,
+    store_shared,
+)
 
 _TABLE_CUTOFF = declare_event("transpositions", "end")
 _TABLE_PROBE = declare_event("tableProbe", "count")
 _TABLE_HIT = declare_event("tableHit", "count")
 
 _ENTRY_BYTES = 16
-_LOW_HALF = 0xFFFFFFFF
+_LOW_HALF, _EACH_TAG, _TAG = 0xFFFFFFFF, 0x01010101, 56
 _DEPTH, _BOUND, _AGE, _PRINCIPAL, _SCORE = 15, 22, 24, 32, 33
 _MOVE_MASK, _DEPTH_MASK, _AGE_MASK = 0x7FFF, 0x7F, 0xFF
 _AGE_WEIGHT = 2
@@ -42,8 +54,25 @@ _NEAR_MOVE_COUNT_DRAW = 10
 
 
 @inlined
+def _bucket_number(search: Search, key: int) -> int:
+    return shift_down((key & _LOW_HALF) * search.bucket_count, 32)
+
+
+@inlined
 def _bucket(search: Search, key: int) -> int:
-    return search.buckets + shift_down((key & _LOW_HALF) * search.bucket_count, 32) * BUCKET_BYTES
+    return search.buckets + _bucket_number(search, key) * BUCKET_BYTES
+
+
+@inlined
+def _tags(search: Search, key: int) -> int:
+    return search.tags + _bucket_number(search, key) * TAG_BYTES
+
+
+@inlined
+def _matching_tags(search: Search, key: int) -> int:
+    """The top bit of each byte of the bucket's tags that is this key's, and seldom of another."""
+    differences = load_bytes(_tags(search, key)) & _LOW_HALF ^ shift_down(key, _TAG) * _EACH_TAG
+    return differences - _EACH_TAG & ~differences & _EACH_TAG << 7
 
 
 @inlined
@@ -72,7 +101,12 @@ def _shift_mate(score: int, plies: int) -> int:
 
 
 @inlined
-def prefetch_entry(search: Search, key: int) -> None:
+def prefetch_tags(search: Search, key: int) -> None:
+    prefetch(_tags(search, key))
+
+
+@inlined
+def prefetch_bucket(search: Search, key: int) -> None:
     prefetch(_bucket(search, key))
 
 
@@ -94,9 +128,10 @@ def probe(search: Search, node: Node) -> int:
     position = position_of(node)
     search.counters[_TABLE_PROBE] += 1
     bucket = _bucket(search, position.key)
-    for offset in range(0, BUCKET_BYTES, _ENTRY_BYTES):
-        data = load_shared(bucket + offset + 8)
-        check = load_shared(bucket + offset) ^ data
+    for bit in squares(_matching_tags(search, position.key)):
+        slot = bucket + (bit >> 3) * _ENTRY_BYTES
+        data = load_shared(slot + 8)
+        check = load_shared(slot) ^ data
         if (check ^ position.key) >> 32 == 0 and data and not _is_retired(search, data):
             search.counters[_TABLE_HIT] += 1
             node.raw_evaluation = check << 32 >> 32
@@ -132,24 +167,42 @@ def _settles(search: Search, node: Node) -> bool:
     return node.table_bound == EXACT if is_inside else bounds(node.table_bound, node.table_score, node.beta)
 
 
+@inlined
+def _least_useful_slot(search: Search, bucket: int) -> int:
+    """An empty entry, or else the shallowest and oldest."""
+    slot, least_worth = bucket, MAXIMUM_PLY
+    for offset in range(0, BUCKET_BYTES, _ENTRY_BYTES):
+        data = load_shared(bucket + offset + 8)
+        worth = (data >> _DEPTH & _DEPTH_MASK) - _AGE_WEIGHT * _age(search, data) if data else -4 * MAXIMUM_PLY
+        slot, least_worth = bucket + offset if worth < least_worth else slot, min(worth, least_worth)
+    return slot
+
+
+@inlined
+def _own_slot(search: Search, bucket: int, key: int) -> int:
+    """The entry that holds this position, or 0."""
+    for bit in squares(_matching_tags(search, key)):
+        slot = bucket + (bit >> 3) * _ENTRY_BYTES
+        data = load_shared(slot + 8)
+        if (load_shared(slot) ^ data ^ key) >> 32 == 0 and data and not _is_retired(search, data):
+            return slot
+    return 0
+
+
 @compiled
 def store(search: Search, node: Node, depth: int, score: int, bound: int, move: int) -> None:
     if not _uses_table(search, depth) or abs(score) == RULED_WIN:
         return
     key = position_of(node).key
-    slot = bucket = _bucket(search, key)
-    least_worth = MAXIMUM_PLY
-    for offset in range(0, BUCKET_BYTES, _ENTRY_BYTES):
-        old = load_shared(bucket + offset + 8)
-        old_depth = old >> _DEPTH & _DEPTH_MASK
-        if (load_shared(bucket + offset) ^ old ^ key) >> 32 == 0 and old and not _is_retired(search, old):
-            if bound != EXACT and _age(search, old) == 0 and depth + _REPLACEMENT_SLACK <= old_depth:
-                return
-            slot, move = bucket + offset, move or old & _MOVE_MASK
-            break
-        worth = old_depth - _AGE_WEIGHT * _age(search, old) if old else -4 * MAXIMUM_PLY
-        if worth < least_worth:
-            slot, least_worth = bucket + offset, worth
+    bucket = _bucket(search, key)
+    if slot := _own_slot(search, bucket, key):
+        old = load_shared(slot + 8)
+        if bound != EXACT and _age(search, old) == 0 and depth + _REPLACEMENT_SLACK <= old >> _DEPTH & _DEPTH_MASK:
+            return
+        move = move or old & _MOVE_MASK
+    else:
+        slot = _least_useful_slot(search, bucket)
+        store_byte(_tags(search, key) + divide(slot - bucket, _ENTRY_BYTES), key >> _TAG)
     data = move | min(depth, _DEPTH_MASK) << _DEPTH | bound << _BOUND | (search.game_ply & _AGE_MASK) << _AGE
     data |= int(node.was_principal) << _PRINCIPAL | _shift_mate(score, node.ply) << _SCORE
     store_shared(slot, (key & ~_LOW_HALF | node.raw_evaluation & _LOW_HALF) ^ data)

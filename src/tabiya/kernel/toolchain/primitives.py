@@ -81,6 +81,16 @@ def load_bytes(address: int) -> int:
     raise NotImplementedError
 
 
+@operation(
+    lambda builder, address, word: builder.store(
+        builder.trunc(word, _BYTE), builder.inttoptr(address, cgutils.voidptr_t)
+    )
+)
+def store_byte(address: int, word: int) -> None:
+    """The word's lowest."""
+    raise NotImplementedError
+
+
 @operation(lambda builder, dividend, divisor: builder.sdiv(dividend, nonzero(builder, divisor, "division by zero")))
 def divide(dividend: int, divisor: int) -> int:
     """Rounds towards zero, so that negating the dividend negates the result."""

@@ -34,6 +34,10 @@ def has_avx512() -> bool:
     return "+avx512bw" in describe()[1].split(",")
 
 
+def can_compress_bytes() -> bool:
+    return "+avx512vbmi2" in describe()[1].split(",")
+
+
 def has_fast_pext() -> bool:
     name, features = describe()
     return "+bmi2" in features.split(",") and name not in _SLOW_PEXT

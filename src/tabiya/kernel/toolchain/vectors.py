@@ -1,4 +1,4 @@
-"""Vector code, for the network and its trainer.
+"""Vector code, for the network, its trainer and lists of moves.
 
 These are LLVM's own vector types, which it maps to AVX2, NEON, SSE2 or whatever the processor has. Integer results are
 therefore the same everywhere.
@@ -16,7 +16,7 @@ from tabiya.kernel.toolchain import processor
 from tabiya.kernel.toolchain.jit import WORD, operation
 from tabiya.kernel.toolchain.primitives import call_intrinsic
 
-SHORT_LANES, FLOAT_LANES, BYTE_LANES = 64, 16, 64
+SHORT_LANES, FLOAT_LANES, BYTE_LANES, PLACE_LANES = 64, 16, 64, 16
 _INDEX = ir.IntType(32)
 _SHORTS, _FLOATS = ir.VectorType(ir.IntType(16), SHORT_LANES), ir.VectorType(ir.FloatType(), FLOAT_LANES)
 _BYTES, _INTEGERS = ir.VectorType(ir.IntType(8), BYTE_LANES), ir.VectorType(_INDEX, FLOAT_LANES)
@@ -150,6 +150,24 @@ def _differences(builder: Any, first: Any, second: Any) -> Any:
     return builder.bitcast(
         builder.icmp_signed("!=", _load(builder, first, _BYTES), _load(builder, second, _BYTES)), WORD
     )
+
+
+def _store_places(builder: Any, address: Any, bits: Any, factor: Any, offset: Any) -> None:
+    chosen, words = builder.bitcast(bits, ir.VectorType(ir.IntType(1), BYTE_LANES)), ir.VectorType(WORD, PLACE_LANES)
+    name = f"llvm.x86.avx512.mask.compress.v{BYTE_LANES}i8"
+    places = call_intrinsic(builder, name, _BYTES, _BYTES(list(range(BYTE_LANES))), _BYTES(None), chosen)
+    first = builder.zext(_pick(builder, places, list(range(PLACE_LANES))), words)
+    scaled = builder.mul(first, _repeat(builder, factor, words))
+    _store(builder, address, builder.add(scaled, _repeat(builder, offset, words)))
+
+
+@operation(_store_places)
+def store_places(address: int, bits: int, factor: int, offset: int) -> None:
+    """Writes `PLACE_LANES` words, which begin with ``factor * place + offset`` for each set bit, from the lowest.
+
+    Use it only where `processor.can_compress_bytes()`.
+    """
+    raise NotImplementedError
 
 
 @operation(_differences)
