@@ -40,6 +40,6 @@ class SearcherPool:
 
 def default_workers(config: Config, flags: LimitFlags) -> int:
     """One for timed searches, which would slow each other. Other limits give the same answers on any number."""
-    if flags.seconds or (flags == LimitFlags() and config.search_options.time_control):
+    if flags.seconds or (flags == LimitFlags() and config.search_options.runs_in_real_time):
         return 1
     return max(processor_count() // config.search_options.threads, 1)

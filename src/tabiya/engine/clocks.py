@@ -1,6 +1,7 @@
 """One player's clock, and how much of it to spend on a move."""
 
 import math
+from dataclasses import replace
 
 from tabiya.config.models.time_control import TimeControl, TimeMode
 from tabiya.engine.limits import TimeBudget
@@ -76,6 +77,11 @@ class Clock:
     def flagged(self) -> bool:
         return self.overrun > 0 or self.remaining < 0
 
+    def charge_for(self, seconds: float, nodes: int) -> float:
+        """What a move that took so long and searched so much costs on this clock."""
+        rate = self.time_control.nodes_per_second
+        return nodes / rate if rate else seconds
+
     def spend(self, seconds: float) -> None:
         """Record one move. The flag falls before the increment or the next period's time is added."""
         self.elapsed += seconds
@@ -95,6 +101,10 @@ class Clock:
 
     def budget(self, opponent: "Clock | None" = None) -> TimeBudget | None:
         """The time for the next move, or None in infinite mode. Only equality mode looks at ``opponent``."""
+        budget = self._budget_in_seconds(opponent)
+        return budget and replace(budget, nodes_per_second=self.time_control.nodes_per_second)
+
+    def _budget_in_seconds(self, opponent: "Clock | None") -> TimeBudget | None:
         control = self.time_control
         if control.forfeits:
             return game_budget(self.remaining, self.period.increment, self.moves_to_go, control.move_overhead)

@@ -13,6 +13,12 @@ class TimeBudget:
     """What an ordinary move should take. The search uses less when its choice is settled, and more when not."""
     maximum: float
     """The search is cut off here. If this equals ``target`` the time is fixed, and all of it is used."""
+    nodes_per_second: int | None = None
+    """If given, the seconds are counted in nodes, and real time does not matter."""
+
+    @property
+    def maximum_nodes(self) -> int | None:
+        return self.nodes_per_second and max(int(self.maximum * self.nodes_per_second), 1)
 
 
 @dataclass(frozen=True)
@@ -31,6 +37,11 @@ class Limits:
     """Begin no iteration once this many nodes are searched."""
     level: int | None = None
     """In place of ``searchOptions.level``; 20 is full strength."""
+
+    @property
+    def hard_nodes(self) -> int | None:
+        """The count of nodes at which the search is cut off."""
+        return min(filter(None, (self.nodes, self.time and self.time.maximum_nodes)), default=None)
 
     @property
     def bounds_the_tree(self) -> bool:

@@ -43,7 +43,8 @@ class Pacing:
         stable = next((count for count, each in enumerate(earlier) if each.move != last.move), _STABLE_ITERATIONS)
         fall = (iterations[-1 - _LOOK_BACK].centipawns or 0) - (last.centipawns or 0)
         return (
-            (1 + options.stability / 100 * (_USUAL_STABILITY - stable))
+            (options.pace / 100)
+            * (1 + options.stability / 100 * (_USUAL_STABILITY - stable))
             * (1 + options.effort / 100 * (self._share_elsewhere - _USUAL_SHARE_ELSEWHERE))
             * (1 + options.falling_score / 100 * min(max(fall, -15), 60) / 100)
         )

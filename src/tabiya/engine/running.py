@@ -66,7 +66,7 @@ class RunningSearch:
 
     def _prepare(self, core: Core, moves: Sequence[Move], probes: bool) -> int:
         control, limits = core.control, self._limits
-        control.node_limit = -(-min(limits.nodes or _UNLIMITED, _UNLIMITED) // len(self._cores))
+        control.node_limit = -(-min(limits.hard_nodes or _UNLIMITED, _UNLIMITED) // len(self._cores))
         control.line_count = max(min(limits.multipv, _UNLIMITED), 1) if core is self._core else 1
         allowed = sorted(set(map(core.game.encode_move, moves)))
         control.allowed_count = len(allowed)
@@ -86,7 +86,7 @@ class RunningSearch:
     @property
     def is_brief(self) -> bool:
         limits = self._limits
-        return 0 < (limits.nodes or 0) <= _BRIEF_NODES or 0 < (limits.soft_nodes or 0) <= _BRIEF_SOFT_NODES
+        return 0 < (limits.hard_nodes or 0) <= _BRIEF_NODES or 0 < (limits.soft_nodes or 0) <= _BRIEF_SOFT_NODES
 
     def run_in_background(self) -> None:
         self._board = self._keep(self._board)
@@ -158,12 +158,15 @@ class RunningSearch:
             return True
         if self._pondering or limits.time is None:
             return False
-        return self._pacing.is_enough(limits.time, time.perf_counter() - self._started, self._move_count > 1)
+        rate = limits.time.nodes_per_second
+        seconds = self._result.nodes / rate if rate else time.perf_counter() - self._started
+        return self._pacing.is_enough(limits.time, seconds, self._move_count > 1)
 
     def _start_timer(self, since: float) -> None:
         with self._lock:
-            if self._limits.time and not self._pondering and self._move_count and not self._timer:
-                seconds = since + self._limits.time.maximum - time.perf_counter()
+            budget = self._limits.time
+            if budget and not budget.nodes_per_second and not self._pondering and self._move_count and not self._timer:
+                seconds = since + budget.maximum - time.perf_counter()
                 self._timer = threading.Timer(min(_LONGEST_WAIT, seconds), self.stop)
                 self._timer.daemon = True
                 self._timer.start()

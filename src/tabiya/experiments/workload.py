@@ -13,7 +13,7 @@ def default_workers(config: Config, scheduler: str | None) -> int | None:
     if scheduler is not None:
         return None
     players = draw_up(config).players.values()
-    controls = (each.search_options.time_control for each in players)
+    controls = (each.search_options.time_control for each in players if each.search_options.runs_in_real_time)
     if not any(control and control.mode is not TimeMode.INFINITE for control in controls):
         return None
     sides = 2 if any(each.engine and each.engine.ponder for each in players) else 1

@@ -73,6 +73,9 @@ def evaluate(tables: Tables, position: Position) -> int: ...
 def trace_evaluation(tables: Tables, position: Position) -> int:
     """`evaluate`, adding to ``tables.counts`` as it goes."""
 
+def game_phase(tables: Tables, position: Position) -> int:
+    """From `PHASES` in the opening to 0 in the end game."""
+
 def material_gain(tables: Tables, position: Position, move: int) -> int:
     """What the move wins at once, by capture, promotion or the like."""
 

@@ -78,8 +78,7 @@ class Referee:
         clock, other_clock = self._clocks[side], self._clocks[not side]
         self._seats[not side].ponder(self._board, other_clock, clock)
         move, played = self._seats[side].move(self._board, self._rng, clock, other_clock, margin)
-        if clock is not None and played.seconds > clock.remaining + margin:
-            late = played.seconds - clock.remaining
+        if clock is not None and (late := clock.charge_for(played.seconds, played.nodes) - clock.remaining) > margin:
             raise Forfeit(Termination.TIME_FORFEIT, "time forfeit", f"it moved {late:.3f} s after its time ran out")
         return move, played
 
@@ -88,7 +87,7 @@ class Referee:
         if not self._board.is_legal(move):
             raise TabiyaError(f"the move {played.move} of {self._names[side]} is illegal in {self._board.fen()}")
         if clock := self._clocks[side]:
-            clock.spend(played.seconds)
+            clock.spend(clock.charge_for(played.seconds, played.nodes))
         self._board.push(move)
         self._moves.append(played)
 

@@ -31,10 +31,10 @@ class OwnSeat(Seat):
         super().__init__(player)
         self.engine = Engine(self.config, Resources(player.files.blobs))
         search = self.config.search_options
-        self.is_repeatable = search.time_control is None and search.threads == 1
-        self.plays_in_kernel = self.is_repeatable and not search.is_weakened and search.syzygy is None
-        """Whether the kernel alone would choose the same moves. Levels and tablebases choose theirs in Python."""
-        if search.time_control is not None:
+        self.is_repeatable = not search.runs_in_real_time and search.threads == 1
+        self.plays_in_kernel = self.is_repeatable and not (search.time_control or search.is_weakened or search.syzygy)
+        """Whether the kernel alone would choose the same moves. Clocks, levels and tablebases need Python."""
+        if search.runs_in_real_time:
             # The first move loads the book and the first search its code, which no clock should pay for.
             board = self.engine.game.board()
             self.engine.choose(board, random.Random(0), Limits(depth=1))

@@ -46,7 +46,8 @@ def _depth(config: Config, side: bool) -> int | None:
 def time_control_of(config: Config) -> TimeControl | None:
     options = config.search_options
     if options.time_control or options.node_budget or _depth(config, True):
-        return options.time_control
+        # A person searches no nodes, so both clocks run in real time.
+        return options.time_control and options.time_control.model_copy(update={"nodes_per_second": None})
     return TimeControl(mode=TimeMode.AVERAGE, seconds=SECONDS_A_MOVE)
 
 

@@ -82,6 +82,15 @@ class Config(Section):
             raise ValueError(f"{variant} is a variant of chess, not of {game}")
         return variant
 
+    @field_validator("search_options")
+    @classmethod
+    def _clock_suits_player(cls, options: SearchOptions, info: ValidationInfo) -> SearchOptions:
+        if info.data.get("engine") and options.time_control and options.time_control.nodes_per_second:
+            raise ValueError(
+                "timeControl.nodesPerSecond is for Tabiya's own search; a program's time is real"
+            )
+        return options
+
     @field_validator("generation")
     @classmethod
     def _games_differ(cls, options: GenerationOptions, info: ValidationInfo) -> GenerationOptions:

@@ -148,6 +148,12 @@ class SearchOptions(Section):
     move_count_fading: Switch[techniques.MoveCountFading] = Field(
         None, description="Shrink the evaluation as the move-count draw comes nearer."
     )
+    material_scaling: Switch[techniques.MaterialScaling] = Field(
+        None, description="Grow the evaluation with the material left, so that the leader keeps the pieces on."
+    )
+    cutoff_damping: Switch[techniques.CutoffDamping] = Field(
+        None, description="Pull a cutoff's score toward beta, since a shallow search overstates it."
+    )
     mate_distance_pruning: bool = Field(False, description="Skip lines that cannot mate sooner than one found.")
     null_move: Switch[techniques.NullMove] = Field(None, description="End a node where even passing reaches beta.")
     adaptive_null_move: Switch[techniques.AdaptiveNullMove] = Field(
@@ -205,6 +211,11 @@ class SearchOptions(Section):
     @property
     def is_weakened(self) -> bool:
         return self.level is not None and self.level < TOP_LEVEL
+
+    @property
+    def runs_in_real_time(self) -> bool:
+        """Whether the machine's speed bears on the moves."""
+        return self.time_control is not None and self.time_control.nodes_per_second is None
 
     @property
     def node_budget(self) -> int | None:

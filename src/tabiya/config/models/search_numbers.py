@@ -30,6 +30,7 @@ def search_numbers(options: SearchOptions, rules: DrawRules, grain: float) -> di
     """``grain`` is the units of score in a centipawn. The names under ``derived`` are not keys of their own."""
     techniques = list(_techniques_on(options))
     return dict(_numbers(SearchOptions, options, grain, "")) | {
+        "derived.hundred_centipawns": max(round(100 * grain), 1),
         "derived.repetitions": rules.repetitions,
         "derived.ending_occurrence": 2 if options.trap_repeated_positions is True else rules.repetitions,
         "derived.traps_in_line": options.trap_repeated_positions is Trapping.IN_LINE,

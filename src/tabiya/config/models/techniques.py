@@ -81,6 +81,10 @@ class MoveCountFading(Technique):
     )
 
 
+class MaterialScaling(Technique):
+    share: int = _ranged(25, 1, 100, "Per cent by which the evaluation is larger in the opening than in the end game.")
+
+
 class Hindsight(Technique):
     reduction: int = _ranged(3, 1, 8, "A move reduced by this many plies regains one if it has raised the evaluation.")
     margin: Margin = _ranged(60, 0, 600, "A reduced move that has lowered it by this many centipawns loses another.")
@@ -91,18 +95,30 @@ class CorrectionHistory(Technique):
 
     weight: int = _ranged(50, 1, 150, "Per cent of each table's learnt error that is added to the evaluation.")
     limit: Margin = _ranged(128, 10, 600, "The largest error, in centipawns, that one table holds.")
+    rate: int = _ranged(100, 10, 600, "Per cent of the usual speed at which the tables learn.")
 
 
 class Quiescence(Technique):
     delta_margin: Margin | None = Field(
         150, ge=0, le=2000, description="Skip a capture that leaves the score this far short of alpha; null tries all."
     )
+    exchange_margin: Margin | None = Field(
+        None, ge=0, le=2000, description="The same for what the whole exchange wins, not only its first capture."
+    )
     maximum_captures: int | None = Field(
         None, ge=1, le=16, description="Search only this many captures in a position, and recaptures; null tries all."
     )
-    spare_checks: bool = Field(False, description="Exempt captures that give check from those two, as they may mate.")
+    spare_checks: bool = Field(False, description="Exempt captures that give check from those three, as they may mate.")
     skip_losing_captures: bool = Field(True, description="Skip captures that lose material by static exchange.")
+    losing_margin: Margin = _ranged(0, 0, 400, "Centipawns that a capture may lose without counting as a losing one.")
     checks_after_pass: bool = Field(False, description="Try quiet checks too just after a pass, to see mating threats.")
+
+
+class CutoffDamping(Technique):
+    share: int = _ranged(
+        100, 0, 200, "Per cent of a cutoff's lead over beta that is dropped, divided by the depth plus one."
+    )
+    quiescence_share: int = _ranged(50, 0, 100, "Per cent of that lead that is dropped in quiescence.")
 
 
 class NullMoveQuiescence(Technique):
@@ -120,6 +136,9 @@ class AdaptiveNullMove(Technique):
 
     depth_divisor: int = _ranged(3, 2, 10, "The reduction grows by a ply for this many plies of depth.")
     margin_per_ply: Margin = _ranged(180, 30, 600, "It also grows by a ply for this many centipawns above beta.")
+    shallow_margin: Margin = _ranged(
+        0, 0, 600, "Centipawns above beta that a pass needs at depth 0. They fall evenly to none at depth 10."
+    )
 
 
 class FutilityPruning(Technique):
@@ -129,6 +148,9 @@ class FutilityPruning(Technique):
     maximum_depth: int = _ranged(1, 1, 14, "The greatest remaining depth at which quiet moves are skipped.")
     margin: Margin = _ranged(100, 0, 1000, "Centipawns that a quiet move is assumed to gain at most.")
     margin_per_ply: Margin = _ranged(90, 0, 500, "More centipawns for each ply of depth.")
+    capture_margin: Margin | None = Field(
+        None, ge=0, le=2000, description="Skip captures too, with this much more margin; null tries them all."
+    )
     skip_rest: bool = Field(False, description="After one futile move, drop all later quiet moves but checks.")
 
 
@@ -151,6 +173,8 @@ class ReverseFutility(Technique):
     correction_share: int = _ranged(
         0, 0, 300, "Per cent of the evaluation's correction that is added to the margin, as a sign of doubt."
     )
+    principal_margin: Margin = _ranged(0, 0, 400, "Centipawns more where the node was once on the best line.")
+    history_margin: Margin = _ranged(0, 0, 200, "Centipawns more for each 8,192 of the history of the last move.")
 
 
 class Razoring(Technique):
@@ -168,6 +192,9 @@ class ProbCut(Technique):
     minimum_depth: int = _ranged(5, 3, 12, "The least remaining depth at which it applies.")
     margin: Margin = _ranged(180, 30, 600, "Centipawns above beta that a capture must reach in the shallow search.")
     reduction: int = _ranged(3, 1, 6, "Plies by which that search is shallower.")
+    table_margin: Margin | None = Field(
+        None, ge=0, le=2000, description="At any depth, trust a stored score of that depth this far above beta."
+    )
 
 
 class InternalIterativeReduction(Technique):
@@ -189,6 +216,14 @@ class LateMoveReductions(Technique):
     refuted_penalty: int = _ranged(70, 0, 300, "Hundredths of a ply more where several moves have just been refuted.")
     killer_relief: int = _ranged(70, 0, 300, "Hundredths of a ply fewer for one of the `plyKillers`.")
     history_relief: int = _ranged(100, 0, 300, "Hundredths of a ply fewer for each 8,192 of the move's history.")
+    correction_relief: int = _ranged(
+        0, 0, 600, "Hundredths of a ply fewer for each 100 centipawns by which the evaluation was corrected."
+    )
+    deficit_penalty: int = _ranged(
+        0, 0, 400, "Hundredths of a ply more for a quiet move, for each 100 centipawns, up to 100, short of alpha."
+    )
+    deep_table_relief: int = _ranged(0, 0, 300, "Hundredths of a ply fewer where the table's entry is deep enough.")
+    table_failure_penalty: int = _ranged(0, 0, 300, "Hundredths of a ply more where its score is at most alpha.")
     deeper_margin: Margin = _ranged(50, 0, 400, "A reduced move that beats the best by this is searched a ply deeper.")
     shallower_margin: Margin = _ranged(8, 0, 100, "One that beats it by less than this is searched a ply less deeply.")
     teach_continuations: bool = Field(
@@ -219,6 +254,9 @@ class StaticExchangePruning(Technique):
     maximum_depth: int = _ranged(9, 1, 16, "The greatest remaining depth at which it applies.")
     quiet_margin: Margin = _ranged(22, 0, 200, "Centipawns that a quiet move may lose, for each unit of depth squared.")
     capture_margin: Margin = _ranged(95, 0, 400, "Centipawns that a capture may lose, for each ply of depth.")
+    history_margin: Margin = _ranged(
+        0, 0, 600, "Centipawns more for each 8,192 of a capture's history, here and in `stagedMoveGeneration`."
+    )
     spare_checks: bool = Field(False, description="Never skip a check for the material that it loses.")
 
 
@@ -237,6 +275,9 @@ class Singular(Technique):
     double_margin: Margin | None = Field(
         None, ge=0, le=400, description="Extend by two plies where the others are worse by this much more."
     )
+    triple_margin: Margin | None = Field(
+        None, ge=0, le=800, description="With `doubleMargin`, extend a quiet move by three plies at this much more."
+    )
     shallow_margin: Margin | None = Field(
         None,
         ge=0,
@@ -252,6 +293,9 @@ class PieceEvading(Technique):
 
 class Extensions(Technique):
     check_evasion: bool = Field(False, description="Search a ply deeper when in check.")
+    check_evasion_depth: int | None = Field(
+        None, ge=0, le=20, description="The greatest remaining depth at which `checkEvasion` applies; null for any."
+    )
     recapture: Switch[Recapture] = Field(None, description="Extend a capture that answers one on the same square.")
     king_threat: Switch[KingThreat] = Field(None, description="Extend where passing would allow mate in one.")
     one_reply: bool = Field(False, description="Extend where only one move is legal; adds to `checkEvasion`.")
@@ -260,6 +304,7 @@ class Extensions(Technique):
 
 
 class TimeManagement(Technique):
+    pace: int = _ranged(100, 50, 250, "Per cent of its target that an ordinary move takes.")
     stability: int = _ranged(8, 0, 20, "Per cent less time for each iteration, up to six, with the same best move.")
     effort: int = _ranged(130, 0, 250, "Per cent more time for the whole share of nodes spent on other moves.")
     falling_score: int = _ranged(100, 0, 400, "Per cent more time for each 100 centipawns that the score has fallen.")

@@ -119,6 +119,13 @@ class TimeControl(Section):
         description="Seconds kept in hand on each move for delays outside the search.",
     )
 
+    nodes_per_second: int | None = Field(
+        None,
+        ge=1,
+        le=10**10,
+        description="Count this many nodes as a second, in place of real time, so that games repeat on any machine.",
+    )
+
     @classmethod
     def expand(cls, value: Any) -> object:
         if isinstance(value, str):
@@ -179,11 +186,10 @@ class TimeControl(Section):
         return ":".join(map(str, self.periods))
 
     def __str__(self) -> str:
-        if self.forfeits:
-            return self.pgn_tag()
+        text = self.pgn_tag() if self.forfeits else str(self.mode)
         if self.mode in (TimeMode.FIXED, TimeMode.AVERAGE):
-            return f"{_plain(self.seconds)} s a move ({self.mode})"
-        return str(self.mode)
+            text = f"{_plain(self.seconds)} s a move ({self.mode})"
+        return f"{text} at {self.nodes_per_second:,} nodes a second" if self.nodes_per_second else text
 
 
 def _plain(seconds: float) -> str:

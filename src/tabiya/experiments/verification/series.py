@@ -50,7 +50,7 @@ def _obstacle(player: Player) -> str | None:
     if player.program is not None:
         return "is an outside program"
     search = player.config().search_options
-    return "plays on a clock" if search.time_control else "has several threads" if search.threads > 1 else None
+    return "plays on a clock" if search.runs_in_real_time else "has several threads" if search.threads > 1 else None
 
 
 class BatchCheck(SeriesCheck):

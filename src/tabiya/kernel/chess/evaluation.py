@@ -99,7 +99,7 @@ def _pawn_entry(tables: Tables, position: Position, trace: int) -> PawnEntry:
 
 
 @inlined
-def _phase(tables: Tables, position: Position) -> int:
+def game_phase(tables: Tables, position: Position) -> int:
     if tables.phase_by_men:
         return phase_by_men(popcount(occupied(position)))
     worth = popcount(position.by_type[KNIGHT] | position.by_type[BISHOP])
@@ -131,7 +131,7 @@ def _evaluate(tables: Tables, position: Position, trace: int) -> int:
         first_king, second_king = king_square(position, WHITE), king_square(position, BLACK)
         cells = address_of(position) + _CELLS
         score += network(tables, _NETWORK, cells, _STRIDE, position.side, first_king, second_king, trace)
-    phase, scale = _phase(tables, position), FULL_SCALE
+    phase, scale = game_phase(tables, position), FULL_SCALE
     if tables.scaling_on:
         scale = end_game_scale(tables, position, leading_side(position, score, phase), phase)
     return conclude(tables, position, trace, score, phase, scale)

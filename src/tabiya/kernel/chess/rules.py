@@ -3,7 +3,7 @@
 from tabiya.kernel.chess.bitboards import KING
 from tabiya.kernel.chess.criteria.placement import prepare_placement
 from tabiya.kernel.chess.dangers import Dangers, find_dangers, is_attacked, is_attacked_by_lesser
-from tabiya.kernel.chess.evaluation import evaluate, trace_evaluation
+from tabiya.kernel.chess.evaluation import evaluate, game_phase, trace_evaluation
 from tabiya.kernel.chess.exchange import is_threatened, material_gain, wins_exchange
 from tabiya.kernel.chess.generation import count_moves, generate, has_move
 from tabiya.kernel.chess.legality import gives_check, is_candidate, is_legal
@@ -29,10 +29,10 @@ from tabiya.kernel.toolchain.primitives import popcount, squares
 
 __all__ = [
     "FILES", "HAS_TABLEBASES", "KING", "PIECE_LETTERS", "RANKS", "SQUARES", "STALEMATE_LOSES", "STATE_KEYS", "Dangers",
-    "Position", "Tables", "can_pass", "count_moves", "evaluate", "find_dangers", "generate", "gives_check", "has_move",
-    "in_check", "is_attacked", "is_attacked_by_lesser", "is_candidate", "is_dead", "is_legal", "is_noisy",
-    "is_threatened", "key_after", "load", "material_gain", "origin", "pass_turn", "piece_at", "play", "prepare",
-    "repetition_verdict", "tablebase_men", "target", "trace_evaluation", "victim", "wins_exchange",
+    "Position", "Tables", "can_pass", "count_moves", "evaluate", "find_dangers", "game_phase", "generate",
+    "gives_check", "has_move", "in_check", "is_attacked", "is_attacked_by_lesser", "is_candidate", "is_dead",
+    "is_legal", "is_noisy", "is_threatened", "key_after", "load", "material_gain", "origin", "pass_turn", "piece_at",
+    "play", "prepare", "repetition_verdict", "tablebase_men", "target", "trace_evaluation", "victim", "wins_exchange",
 ]  # fmt: skip
 
 FILES = RANKS = 8

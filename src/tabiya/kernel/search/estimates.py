@@ -1,7 +1,7 @@
 """A node's static evaluation, and correction history: how far it erred in searches of similar positions."""
 
-from tabiya.kernel.model import NO_MOVE, SCORE_LIMIT
-from tabiya.kernel.rules import evaluate, in_check, is_noisy
+from tabiya.kernel.model import NO_MOVE, PHASES, SCORE_LIMIT
+from tabiya.kernel.rules import evaluate, game_phase, in_check, is_noisy
 from tabiya.kernel.search.events import declare_event
 from tabiya.kernel.search.state import (
     CORRECTIONS,
@@ -20,6 +20,8 @@ from tabiya.kernel.toolchain.jit import compiled, inlined
 from tabiya.kernel.toolchain.primitives import address_of, divide, prefetch, step
 
 _FADING = declare_event("moveCountFading", "count")
+_DAMPING = declare_event("cutoffDamping", "count")
+_MATERIAL_SCALING = declare_event("materialScaling", "count")
 _CORRECTION = declare_event("correctionHistory", "count")
 
 _CORRECTION_KINDS = 4
@@ -50,6 +52,17 @@ def prefetch_corrections(search: Search, node: Node) -> None:
 
 
 @inlined
+def scaled_evaluation(search: Search, node: Node) -> int:
+    """It depends on the position alone, so the transposition table can keep it."""
+    options, evaluation = search.settings.material_scaling, evaluate(search.tables, position_of(node))
+    if not options.on:
+        return evaluation
+    search.counters[_MATERIAL_SCALING] += 1
+    surplus = game_phase(search.tables, position_of(node)) - PHASES // 2
+    return max(-SCORE_LIMIT, min(SCORE_LIMIT, evaluation + divide(evaluation * options.share * surplus, 100 * PHASES)))
+
+
+@inlined
 def _faded(search: Search, node: Node) -> int:
     options, clock = search.settings.move_count_fading, position_of(node).clock
     if not options.on or clock < _FIRST_FADING_PLY:
@@ -71,11 +84,17 @@ def corrected(search: Search, node: Node) -> int:
     return max(-SCORE_LIMIT, min(SCORE_LIMIT, evaluation + divide(error * options.weight, 100)))
 
 
+@inlined
+def correction_size(node: Node) -> int:
+    """A sign that the evaluation is unreliable here."""
+    return 0 if node.evaluation == UNKNOWN else abs(node.evaluation - node.raw_evaluation)
+
+
 @compiled
 def estimate_statically(search: Search, node: Node) -> None:
     """For a node that is not in check, after the table's probe."""
     if node.raw_evaluation == UNKNOWN:
-        node.raw_evaluation = evaluate(search.tables, position_of(node))
+        node.raw_evaluation = scaled_evaluation(search, node)
     node.evaluation = node.estimate = corrected(search, node)
     if bounds(node.table_bound, node.table_score, node.evaluation) and not is_mate_score(node.table_score):
         node.estimate = node.table_score
@@ -95,6 +114,17 @@ def set_static_evaluation(search: Search, node: Node) -> None:
         node.improving = node.evaluation > (earlier if earlier != UNKNOWN else step(node, -4).evaluation)
 
 
+@inlined
+def damped(search: Search, node: Node, score: int) -> int:
+    """A score above beta, pulled toward it."""
+    options = search.settings.cutoff_damping
+    if not options.on or score <= node.beta or max(score, -node.beta) > SCORE_LIMIT:
+        return score
+    search.counters[_DAMPING] += 1
+    share = divide(options.share, node.depth + 1) if node.depth else options.quiescence_share
+    return score - divide((score - node.beta) * share, 100)
+
+
 @compiled
 def learn_error(search: Search, node: Node, bound: int) -> None:
     options, position = search.settings.correction_history, position_of(node)
@@ -105,7 +135,8 @@ def learn_error(search: Search, node: Node, bound: int) -> None:
         return
     search.counters[_CORRECTION] += 1
     limit = max(options.limit, 1)
-    change = max(-limit >> 2, min(limit >> 2, divide(error * min(node.depth, _LEARNING_DEPTH), _LEARNING_DIVISOR)))
+    change = divide(error * min(node.depth, _LEARNING_DEPTH) * options.rate, 100 * _LEARNING_DIVISOR)
+    change = max(-limit >> 2, min(limit >> 2, change))
     decay = divide(abs(change) << 16, limit)
     for kind in range(_CORRECTION_KINDS):
         errors = _correction(search, node, kind).by_side

@@ -9,6 +9,7 @@ from tabiya.kernel.rules import (
     has_move,
     in_check,
     is_legal,
+    is_noisy,
     is_threatened,
     origin,
     pass_turn,
@@ -51,9 +52,11 @@ def may_extend(search: Search, node: Node) -> bool:
 
 
 @inlined
-def evades_check(search: Search, node: Node) -> bool:
+def evades_check(search: Search, node: Node, depth: int) -> bool:
     """Whether to extend a check. It is asked before quiescence begins, so that a side in check cannot stand pat."""
-    wanted = search.settings.extensions.check_evasion and in_check(position_of(node))
+    options = search.settings.extensions
+    wanted = options.check_evasion and in_check(position_of(node))
+    wanted &= options.check_evasion_depth == ABSENT or depth <= options.check_evasion_depth
     return wanted and node.ply > 0 and not node.excluded and may_extend(search, node)
 
 
@@ -88,6 +91,16 @@ def extend_forced_node(search: Search, node: Node) -> None:
         extend_node(search, node, _KING_THREAT)
 
 
+@inlined
+def _singular_plies(search: Search, node: Node, lead: int) -> int:
+    """``lead`` is how far below the singular margin the other moves are."""
+    options = search.settings.extensions.singular
+    if options.double_margin == ABSENT or lead <= options.double_margin or node.is_principal:
+        return 1
+    is_quiet = not is_noisy(position_of(node), node.table_move)
+    return 3 if options.triple_margin != ABSENT and lead > options.triple_margin and is_quiet else 2
+
+
 @compiled
 def examine_table_move(search: Search, node: Node) -> int:
     """Sets ``node.singularity`` by searching the other moves shallowly. Gives a score if that settles the node."""
@@ -99,8 +112,7 @@ def examine_table_move(search: Search, node: Node) -> int:
     score = search_node(search, node, bar - 1, bar, max((node.depth - 1) >> 1, 1))
     resume(node)
     if score < bar:
-        stands_out = options.double_margin != ABSENT and score < bar - options.double_margin and not node.is_principal
-        node.singularity = 2 if stands_out else 1
+        node.singularity = _singular_plies(search, node, bar - score)
     elif options.multi_cut and not search.stopped:
         if score >= node.beta and not is_mate_score(score) and not node.is_principal:
             return settle(search, node, _MULTI_CUT, score)

@@ -29,6 +29,7 @@ _AGEING = declare_event("historyAgeing", "count")
 _CAPTURE_HISTORY = declare_event("captureHistory", "count")
 
 HISTORY_LIMIT = 16384
+_HISTORY_UNIT = 8192
 _KILLER_LIMIT = 1 << 18
 _AGEING_SHIFT = 7
 
@@ -77,6 +78,12 @@ def capture_history(search: Search, position: Position, move: int) -> int:
 def move_history(search: Search, node: Node, move: int) -> int:
     position = position_of(node)
     return capture_history(search, position, move) if is_noisy(position, move) else quiet_history(search, node, move)
+
+
+@inlined
+def by_history(amount: int, history: int) -> int:
+    """The settings give such amounts for each 8,192 of history."""
+    return divide(amount * history, _HISTORY_UNIT)
 
 
 @inlined

@@ -2,10 +2,13 @@
 
 from tabiya.kernel.rules import can_pass, gives_check, in_check, is_noisy, material_gain, wins_exchange
 from tabiya.kernel.search.control import TABLE_SIZE
+from tabiya.kernel.search.estimates import correction_size
 from tabiya.kernel.search.events import declare_event
 from tabiya.kernel.search.extensions import may_extend
+from tabiya.kernel.search.histories import by_history
 from tabiya.kernel.search.ordering import keep_forcing_moves
 from tabiya.kernel.search.picker import is_known_sound
+from tabiya.kernel.search.settings import ABSENT
 from tabiya.kernel.search.state import DECIDED, UNKNOWN, Node, Search, is_mate_score, note, position_of
 from tabiya.kernel.toolchain.jit import inlined
 from tabiya.kernel.toolchain.primitives import divide, step
@@ -16,7 +19,6 @@ _HISTORY_PRUNING = declare_event("historyPruning", "skip")
 _EXCHANGE_PRUNING = declare_event("staticExchangePruning", "skip")
 
 _HUNDREDTHS = 100
-_HISTORY_UNIT = 8192
 _SEVERAL_REFUTATIONS = 3
 
 
@@ -33,7 +35,7 @@ def _base_reduction(search: Search, node: Node) -> int:
 
 @inlined
 def _history_relief(search: Search, node: Node) -> int:
-    return divide(node.history * search.settings.late_move_reductions.history_relief, _HISTORY_UNIT)
+    return by_history(search.settings.late_move_reductions.history_relief, node.history)
 
 
 @inlined
@@ -44,12 +46,12 @@ def _is_too_late(search: Search, node: Node) -> bool:
 
 
 @inlined
-def _is_futile(search: Search, node: Node, move: int, depth: int) -> bool:
+def _is_futile(search: Search, node: Node, move: int, depth: int, extra_margin: int) -> bool:
     options, position = search.settings.futility_pruning, position_of(node)
     if not options.on or depth > options.maximum_depth or node.evaluation == UNKNOWN or is_mate_score(node.alpha):
         return False
     gain = material_gain(search.tables, position, move) + options.margin + options.margin_per_ply * depth
-    return node.evaluation + gain <= node.alpha and not gives_check(position, move)
+    return node.evaluation + gain + extra_margin <= node.alpha and not gives_check(position, move)
 
 
 @inlined
@@ -57,7 +59,9 @@ def _loses_too_much(search: Search, node: Node, move: int, depth: int, is_quiet:
     options = search.settings.static_exchange_pruning
     if not options.on or depth > options.maximum_depth or is_known_sound(node):
         return False
-    allowance = options.quiet_margin * depth * depth if is_quiet else options.capture_margin * node.depth
+    allowance = options.quiet_margin * depth * depth
+    if not is_quiet:
+        allowance = max(options.capture_margin * node.depth + by_history(options.history_margin, node.history), 0)
     is_affordable = wins_exchange(search.tables, position_of(node), move, -allowance)
     return not is_affordable and not is_spared(options.spare_checks, node, move)
 
@@ -84,9 +88,12 @@ def _reason_to_skip(search: Search, node: Node, move: int) -> int:
         and not is_spared(history.spare_checks, node, move)
     ):
         return _HISTORY_PRUNING
-    if is_quiet and _is_futile(search, node, move, depth):
+    if is_quiet and _is_futile(search, node, move, depth, 0):
         if search.settings.futility_pruning.skip_rest:
             keep_forcing_moves(node)
+        return _FUTILITY
+    capture_margin = search.settings.futility_pruning.capture_margin
+    if not is_quiet and capture_margin != ABSENT and _is_futile(search, node, move, depth, capture_margin):
         return _FUTILITY
     return _EXCHANGE_PRUNING if _loses_too_much(search, node, move, max(depth - 1, 0), is_quiet) else 0
 
@@ -98,6 +105,21 @@ def skips_move(search: Search, node: Node, move: int) -> bool:
     if reason := _reason_to_skip(search, node, move):
         note(search, node, reason, move, 0)
     return reason != 0
+
+
+@inlined
+def _reduction_by_table(search: Search, node: Node) -> int:
+    options = search.settings.late_move_reductions
+    penalty = options.table_failure_penalty if UNKNOWN < node.table_score <= node.alpha else 0
+    return penalty - (options.deep_table_relief if node.table_depth >= node.depth else 0)
+
+
+@inlined
+def _reduction_by_evaluation(search: Search, node: Node, move: int) -> int:
+    options, unit = search.settings.late_move_reductions, search.settings.derived.hundred_centipawns
+    is_quiet = node.evaluation != UNKNOWN and not is_noisy(position_of(node), move)
+    deficit = max(-unit, min(node.alpha - node.evaluation, unit)) if is_quiet else 0
+    return divide(options.deficit_penalty * deficit - options.correction_relief * correction_size(node), unit)
 
 
 @inlined
@@ -115,6 +137,7 @@ def late_move_reduction(search: Search, node: Node, move: int, depth: int) -> in
     reduction += options.table_capture_penalty if node.table_move and is_noisy(position, node.table_move) else 0
     reduction += options.refuted_penalty if step(node, 1).cutoffs >= _SEVERAL_REFUTATIONS else 0
     reduction += 0 if node.improving else options.worsening_penalty
+    reduction += _reduction_by_table(search, node) + _reduction_by_evaluation(search, node, move)
     return max(min(divide(reduction, _HUNDREDTHS), depth - 1), 0)
 
 

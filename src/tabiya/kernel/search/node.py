@@ -7,7 +7,7 @@ from tabiya.kernel.search.control import MAXIMUM_PLY
 from tabiya.kernel.search.custom_rules import custom_ending, custom_extension, custom_skip
 from tabiya.kernel.search.descent import child_after, prefetch_child
 from tabiya.kernel.search.endings import score_by_rule, score_without_moves
-from tabiya.kernel.search.estimates import learn_error, set_static_evaluation
+from tabiya.kernel.search.estimates import damped, learn_error, set_static_evaluation
 from tabiya.kernel.search.events import ENTER, declare_event
 from tabiya.kernel.search.extensions import (
     evades_check,
@@ -157,6 +157,7 @@ def _finish_node(search: Search, node: Node) -> int:
         node.cutoffs += 1
         count_saved_generation(search, node)
         learn_from_cutoff(search, node)
+        node.best_score = damped(search, node, node.best_score)
     elif bound == UPPER and not node.excluded:
         learn_from_failure(search, node)
     if not node.excluded and (node.ply > 0 or (search.line_index == 0 and not search.allowed_count)):
@@ -208,7 +209,7 @@ def _visit(search: Search, node: Node) -> int:
 
 @defines(search_node)
 def _search_node(search: Search, node: Node, alpha: int, beta: int, depth: int) -> int:
-    is_evading, extended = evades_check(search, node), node.extended
+    is_evading, extended = evades_check(search, node, depth), node.extended
     if (depth <= 0 and not is_evading) or node.ply >= MAXIMUM_PLY - 1:
         return search_horizon(search, node, alpha, beta)
     enter(search, node, ENTER, alpha, beta, max(depth, 0))

@@ -3,10 +3,13 @@
 from tabiya.kernel.model import NOISY
 from tabiya.kernel.rules import can_pass, is_legal, wins_exchange
 from tabiya.kernel.search.descent import child_after, child_after_pass, prefetch_child
+from tabiya.kernel.search.estimates import correction_size
 from tabiya.kernel.search.events import declare_event
+from tabiya.kernel.search.histories import by_history, move_history
 from tabiya.kernel.search.ordering import take_best
 from tabiya.kernel.search.picker import list_moves
 from tabiya.kernel.search.quiescence import search_captures
+from tabiya.kernel.search.settings import ABSENT
 from tabiya.kernel.search.state import (
     LOWER,
     UNKNOWN,
@@ -24,7 +27,7 @@ from tabiya.kernel.search.state import (
 )
 from tabiya.kernel.search.transpositions import store
 from tabiya.kernel.toolchain.jit import compiled, inlined
-from tabiya.kernel.toolchain.primitives import divide
+from tabiya.kernel.toolchain.primitives import divide, step
 
 _MATE_DISTANCE = declare_event("mateDistancePruning", "end")
 _REVERSE_FUTILITY = declare_event("reverseFutility", "end")
@@ -36,6 +39,7 @@ _HINDSIGHT = declare_event("hindsight", "depth")
 _ADAPTIVE_NULL_MOVE = declare_event("adaptiveNullMove", "count")
 
 _MOST_PLIES_FOR_A_LEAD = 3
+_DEEP_PASS = 10
 
 
 @inlined
@@ -55,7 +59,9 @@ def _reverse_futility(search: Search, node: Node) -> int:
     margin = options.margin_per_ply * node.depth - (options.improving_margin if node.improving else 0)
     worsening = options.opponent_worsening
     margin -= worsening.margin if UNKNOWN < last_move_gain(node) < -worsening.threshold else 0
-    margin += divide(abs(node.evaluation - node.raw_evaluation) * options.correction_share, 100)
+    margin += divide(correction_size(node) * options.correction_share, 100)
+    margin += options.principal_margin if node.was_principal else 0
+    margin += by_history(options.history_margin, step(node, -1).history) if node.piece_to else 0
     if node.estimate - max(margin, 0) < node.beta:
         return UNKNOWN
     return settle(search, node, _REVERSE_FUTILITY, (node.estimate + node.beta) >> 1)
@@ -83,7 +89,8 @@ def _null_move(search: Search, node: Node) -> int:
         return UNKNOWN
     reduction = options.reduction
     if adaptive.on:
-        if min(node.estimate, node.evaluation + adaptive.margin_per_ply) < node.beta:
+        margin = divide(adaptive.shallow_margin * max(_DEEP_PASS - node.depth, 0), _DEEP_PASS)
+        if min(node.estimate, node.evaluation + adaptive.margin_per_ply) < node.beta + margin:
             return UNKNOWN
         lead = min((node.estimate - node.beta) // max(adaptive.margin_per_ply, 1), _MOST_PLIES_FOR_A_LEAD)
         reduction += node.depth // adaptive.depth_divisor + lead
@@ -104,6 +111,7 @@ def _prob_cut(search: Search, node: Node) -> int:
     while not search.stopped and (move := take_best(node)):
         if is_legal(position, move) and wins_exchange(search.tables, position, move, bar - node.evaluation):
             prefetch_child(search, node, move)
+            node.history = move_history(search, node, move)
             child = child_after(search, node, move)
             score = -search_captures(search, child, -bar, 1 - bar)
             if score >= bar and depth > 0:
@@ -115,9 +123,22 @@ def _prob_cut(search: Search, node: Node) -> int:
 
 
 @inlined
-def prune_node(search: Search, node: Node, in_check: bool) -> int:
-    if node.is_principal or in_check or node.excluded or is_mate_score(node.beta):
+def _prob_cut_by_table(search: Search, node: Node) -> int:
+    options = search.settings.prob_cut
+    if not options.on or options.table_margin == ABSENT or not node.table_bound & LOWER:
         return UNKNOWN
+    bar, is_deep_enough = node.beta + options.table_margin, node.table_depth >= node.depth - 1 - options.reduction
+    if is_deep_enough and node.table_score >= bar and not is_mate_score(node.table_score):
+        return settle(search, node, _PROB_CUT, bar)
+    return UNKNOWN
+
+
+@inlined
+def prune_node(search: Search, node: Node, in_check: bool) -> int:
+    if node.is_principal or node.excluded or is_mate_score(node.beta):
+        return UNKNOWN
+    if (score := _prob_cut_by_table(search, node)) != UNKNOWN or in_check:
+        return score
     if (score := _reverse_futility(search, node)) != UNKNOWN:
         return score
     if (score := _razoring(search, node)) != UNKNOWN:

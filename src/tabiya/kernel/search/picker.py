@@ -4,6 +4,7 @@ from tabiya.kernel.model import NO_MOVE, NOISY, QUIET
 from tabiya.kernel.rules import find_dangers, generate, is_candidate, is_legal, is_noisy, wins_exchange
 from tabiya.kernel.search.custom_rules import custom_order
 from tabiya.kernel.search.events import declare_event
+from tabiya.kernel.search.histories import by_history, capture_history
 from tabiya.kernel.search.ordering import keep_checks, key_moves, key_quiet_moves, take_best
 from tabiya.kernel.search.state import Node, Search, position_of
 from tabiya.kernel.toolchain.jit import compiled, inlined
@@ -45,9 +46,11 @@ def _is_new(node: Node, move: int) -> bool:
 @inlined
 def _next_sound_capture(search: Search, node: Node) -> int:
     threshold = -(search.tables.piece_values[1] >> _EVEN_EXCHANGE_SHIFT)
+    position, history_margin = position_of(node), search.settings.static_exchange_pruning.history_margin
     while move := take_best(node):
         if _is_new(node, move):
-            if wins_exchange(search.tables, position_of(node), move, threshold):
+            allowance = by_history(history_margin, capture_history(search, position, move))
+            if wins_exchange(search.tables, position, move, threshold - allowance):
                 return move
             node.losing[node.postponed] = move
             node.postponed += 1

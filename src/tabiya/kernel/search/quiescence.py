@@ -2,7 +2,6 @@
 
 from tabiya.kernel.model import NO_MOVE, NOISY, QUIET
 from tabiya.kernel.rules import (
-    evaluate,
     has_move,
     in_check,
     is_legal,
@@ -14,7 +13,7 @@ from tabiya.kernel.rules import (
 from tabiya.kernel.search.control import MAXIMUM_PLY
 from tabiya.kernel.search.descent import child_after, prefetch_child
 from tabiya.kernel.search.endings import score_by_rule, score_without_moves
-from tabiya.kernel.search.estimates import corrected, estimate_statically
+from tabiya.kernel.search.estimates import corrected, damped, estimate_statically, scaled_evaluation
 from tabiya.kernel.search.events import ENTER, ENTER_QUIESCENCE, STAND_PAT, declare_event
 from tabiya.kernel.search.move_pruning import is_spared
 from tabiya.kernel.search.ordering import take_best
@@ -30,6 +29,7 @@ from tabiya.kernel.search.state import (
     count_node,
     enter,
     extend_line,
+    is_mate_score,
     leave,
     note,
     position_of,
@@ -39,6 +39,7 @@ from tabiya.kernel.search.transpositions import probe, store
 from tabiya.kernel.toolchain.jit import compiled, defines, forward, inlined
 
 _DELTA_PRUNING = declare_event("quiescence.deltaMargin", "skip")
+_EXCHANGE_PRUNING = declare_event("quiescence.exchangeMargin", "skip")
 _LATE_CAPTURE = declare_event("quiescence.maximumCaptures", "skip")
 _LOSING_CAPTURE = declare_event("quiescence.skipLosingCaptures", "skip")
 _QUIESCENCE_NODE = declare_event("quiescence", "count")
@@ -54,7 +55,7 @@ def static_score(search: Search, node: Node) -> int:
     position = position_of(node)
     if not has_move(position):
         return score_without_moves(search, node)
-    node.raw_evaluation = evaluate(search.tables, position)
+    node.raw_evaluation = scaled_evaluation(search, node)
     return corrected(search, node)
 
 
@@ -71,7 +72,15 @@ def _is_hopeless(search: Search, node: Node, move: int) -> bool:
             note(search, node, _DELTA_PRUNING, move, 0)
             node.best_score = max(node.best_score, ceiling)
             return True
-    if options.skip_losing_captures and not wins_exchange(search.tables, position, move, 0):
+    if options.exchange_margin != ABSENT and node.evaluation != UNKNOWN:
+        needed = node.alpha - node.evaluation - options.exchange_margin
+        if needed > 0 and not is_mate_score(node.alpha) and not is_spared(options.spare_checks, node, move):
+            if wins_exchange(search.tables, position, move, needed):
+                return False
+            note(search, node, _EXCHANGE_PRUNING, move, 0)
+            node.best_score = max(node.best_score, node.evaluation + options.exchange_margin)
+            return True
+    if options.skip_losing_captures and not wins_exchange(search.tables, position, move, -options.losing_margin):
         note(search, node, _LOSING_CAPTURE, move, 0)
         return True
     return False
@@ -119,15 +128,17 @@ def _quiesce(search: Search, node: Node) -> int:
     if not in_check(position_of(node)):
         estimate_statically(search, node)
         if node.estimate >= node.beta:
+            score = damped(search, node, node.estimate)
             if not node.table_bound:
-                store(search, node, 0, node.estimate, LOWER, NO_MOVE)
-            return settle(search, node, STAND_PAT, node.estimate)
+                store(search, node, 0, score, LOWER, NO_MOVE)
+            return settle(search, node, STAND_PAT, score)
         node.best_score, node.alpha = node.estimate, max(node.alpha, node.estimate)
     _try_captures(search, node)
     if search.stopped:
         return 0
     if node.best_score == UNKNOWN:
         return score_without_moves(search, node)
+    node.best_score = damped(search, node, node.best_score)
     store(search, node, 0, node.best_score, LOWER if node.best_score >= node.beta else UPPER, node.best_move)
     return node.best_score
 

@@ -52,7 +52,7 @@ def _one_side(tables: Tables, position: Position, side: int, trace: int) -> int:
 
 
 @inlined
-def _phase(tables: Tables, position: Position) -> int:
+def game_phase(tables: Tables, position: Position) -> int:
     if tables.phase_by_men:
         return phase_by_men(count(occupied(position)))
     return min(count(officers(position)) + count(of_type(position, ROOK)), 16) * PHASES // 16
@@ -69,7 +69,7 @@ def _evaluate(tables: Tables, position: Position, trace: int) -> int:
         first_king, second_king = position.kings[RED], position.kings[BLACK]
         cells = address_of(position) + _CELLS
         score += network(tables, _NETWORK, cells, _STRIDE, position.side, first_king, second_king, trace)
-    phase, scale = _phase(tables, position), FULL_SCALE
+    phase, scale = game_phase(tables, position), FULL_SCALE
     if tables.scaling_on:
         scale = end_game_scale(tables, position, leading_side(position, score, phase))
     return conclude(tables, position, trace, score, phase, scale)
