@@ -65,7 +65,7 @@ def test_searching_again_more_deeply_is_bounded_like_an_extension():
 def _everything_on():
     extras = ["extensions.recapture", "extensions.kingThreat", "extensions.pieceEvading"]
     extras += ["pawnHistory", "evaluationHistory", "surpriseBonus", "reverseFutility.opponentWorsening"]
-    extras += ["failLowBonus", "historyAgeing"]
+    extras += ["failLowBonus", "historyAgeing", "cutoffDamping", "materialScaling"]
     options = switched(extras) | {"searchOptions.nodes": 12_000, "searchOptions.extensions.singular.minimumDepth": 3}
     return load_config(
         "strong", options | switched(["probCut"], EAGER["probCut"]) | switched(["historyPruning.thresholdPerPly"], 500)
@@ -102,12 +102,23 @@ def test_each_parameter_changes_the_search(parameter, usual_prints):
     assert any(fingerprint(engine, fens=[fen]) != usual_prints[fen] for engine in engines for fen in FENS)
 
 
+_MARGINS_THAT_MAY_BE_NULL = (
+    "quiescence.exchangeMargin",
+    "futilityPruning.captureMargin",
+    "probCut.tableMargin",
+    "extensions.singular.tripleMargin",
+)
+
+
 @pytest.mark.parametrize(
     ("key", "first", "second"),
     [
         ("quiescence.skipLosingCaptures", True, False),
         ("quiescence.deltaMargin", 150, None),
         ("quiescence.maximumCaptures", 2, None),
+        *((key, first, second) for key in _MARGINS_THAT_MAY_BE_NULL for first, second in ((0, None), (0, 150))),
+        ("extensions.checkEvasionDepth", 0, None),
+        ("extensions.checkEvasionDepth", 0, 3),
         ("quiescence.spareChecks", True, False),
         ("quiescence.checksAfterPass", True, False),
         ("lateMovePruning.spareChecks", True, False),

@@ -41,7 +41,7 @@ class Limits:
     @property
     def hard_nodes(self) -> int | None:
         """The count of nodes at which the search is cut off."""
-        return min(filter(None, (self.nodes, self.time and self.time.maximum_nodes)), default=None)
+        return min(filter(None, (self.nodes, self.time.maximum_nodes if self.time else None)), default=None)
 
     @property
     def bounds_the_tree(self) -> bool:

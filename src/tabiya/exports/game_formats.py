@@ -58,7 +58,7 @@ class PgnWriter:
         self._credits = Credits(batch, paths)
 
     def text(self, stored: StoredGame) -> str:
-        with self._batch.session.decoding():
+        with self._batch.session.interpreting():
             if isinstance(self._batch, PlayedSeries):
                 return self._persons_text(self._batch.records[stored.key.number], stored)
             return self._engines_text(stored)
@@ -97,7 +97,8 @@ class PgnWriter:
 
 def _time_control_tag(settings: dict[str, Any]) -> str:
     control = settings["searchOptions"]["timeControl"]
-    return "-" if control is None else TimeControl.model_validate(control).pgn_tag()
+    # A clock of nodes is no time control that another program could compare with its own.
+    return "-" if control is None or control.get("nodesPerSecond") else TimeControl.model_validate(control).pgn_tag()
 
 
 def _tags(batch: Series, stored: StoredGame, controls: dict[str, str]) -> dict[str, object]:
