@@ -56,12 +56,12 @@ class CustomTerms(Record):
     """A user's criterion, which counts ``size`` terms from ``start``."""
 
     function: int
-    """The address of a C function of the addresses of a position and of the `Tally` that it fills."""
+    """The address of a C function of the addresses of a position and of the `CustomCounts` that it fills."""
     start: int
     size: int
 
 
-class Tally(Record):
+class CustomCounts(Record):
     leads: Annotated[Cells[int], MAXIMUM_CUSTOM_CELLS]
     """The first side's counts, less the second's."""
     counts: Annotated[Cells[int], MAXIMUM_CUSTOM_CELLS]
@@ -98,7 +98,7 @@ class Model(Record):
     traced_phase: int
     traced_scale: int
     custom_terms: Annotated[Cells[CustomTerms], MAXIMUM_CUSTOM_CRITERIA]
-    tally: Tally
+    tally: CustomCounts
     text: Annotated[Cells[I8], TEXT_LENGTH]
     """A FEN to be loaded, ending in a zero."""
 

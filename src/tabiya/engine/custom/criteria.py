@@ -1,4 +1,4 @@
-"""How the evaluation calls a user's criterion: once for each side, into a `Tally`."""
+"""How the evaluation calls a user's criterion: once for each side, into a `CustomCounts`."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -8,12 +8,12 @@ from numba import types
 from tabiya.bitboards._checked import converter, describe
 from tabiya.engine.custom import UserSource
 from tabiya.engine.custom.compiler import Caller, UserFunction
-from tabiya.kernel.model import CUSTOM_VALUE_LIMIT, FIRST, SECOND, Tally
+from tabiya.kernel.model import CUSTOM_VALUE_LIMIT, FIRST, SECOND, CustomCounts
 from tabiya.kernel.toolchain.records import overlay
 
 LARGEST_VALUE = CUSTOM_VALUE_LIMIT // 2
 """The most for one side: half the kernel's limit, so that the difference between the sides is within it."""
-_tally_at = converter(int, Tally)
+_tally_at = converter(int, CustomCounts)
 
 
 class _OutOfRange(Exception):
@@ -57,7 +57,7 @@ class Criterion(UserFunction):
 
     def _cause(self, error: Exception, second: int) -> str:
         if isinstance(error, _OutOfRange):
-            return self._too_large.format(overlay(Tally, second).counts[0], LARGEST_VALUE)
+            return self._too_large.format(overlay(CustomCounts, second).counts[0], LARGEST_VALUE)
         return super()._cause(error, second)
 
 

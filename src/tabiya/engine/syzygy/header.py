@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from tabiya.engine.syzygy.folders import DTZ, WDL
 from tabiya.engine.syzygy.mapping import MappedFile
 from tabiya.kernel.syzygy.geometry import KING_PAIRS, LEADING_PAWN_STARTS, PAWN_SQUARES, TRIPLES
-from tabiya.kernel.syzygy.records import BLESSED, CURSED, LONGEST_CODE, LOST, WON, Decoder, Section, Table
+from tabiya.kernel.syzygy.records import BLESSED, CURSED, LONGEST_CODE, LOST, WON, Decoder, SyzygyTable, TableSection
 from tabiya.kernel.toolchain.records import structure
 
 CHECKSUM_BYTES = 16
@@ -29,7 +29,7 @@ _BLACK_TO_MOVE, _HAS_LISTS, _WINS_IN_PLIES, _LOSSES_IN_PLIES, _HAS_WIDE_LISTS, _
 _NO_SYMBOL = 0xFFF
 _LARGEST_SYMBOL = 256
 _MOST_BLOCK_BITS, _MOST_SIGNPOST_BITS = 16, 40
-_LEFT_OUT: Section = structure(Section)()
+_LEFT_OUT: TableSection = structure(TableSection)()
 
 
 class DamagedTable(Exception):
@@ -73,7 +73,7 @@ class _Part:
 
     file: int
     side: int
-    section: Section = field(default_factory=lambda: structure(Section)())
+    section: TableSection = field(default_factory=lambda: structure(TableSection)())
     flags: int = 0
     symbol_sizes: bytes = b""
 
@@ -81,7 +81,7 @@ class _Part:
 class TableFile:
     """It owns the memory that ``table`` is made to point to. Raises `DamagedTable` or ``OSError``."""
 
-    def __init__(self, path: Path, table: Table) -> None:
+    def __init__(self, path: Path, table: SyzygyTable) -> None:
         _require(path.stat().st_size % _ALIGNMENT == CHECKSUM_BYTES, "no table has its length")
         self._map, men = MappedFile(path), men_of(path.stem)
         cursor, is_symmetric = _Cursor(self._map), sorted(men) == sorted(man ^ _BLACK for man in men)
@@ -103,7 +103,7 @@ class TableFile:
             addresses[part.file, part.side] = ctypes.addressof(part.section)  # type: ignore[arg-type]
 
 
-def _read_orders(cursor: _Cursor, table: Table, men: list[int], sides: int) -> list[_Part]:
+def _read_orders(cursor: _Cursor, table: SyzygyTable, men: list[int], sides: int) -> list[_Part]:
     """Each byte has White to move in its low half, and Black in its high."""
     pawn_groups, parts = len({man for man in men if man & 7 == chess.PAWN}), []
     for file in range(4 if pawn_groups else 1):
@@ -202,7 +202,7 @@ def _read_scales(cursor: _Cursor, part: _Part) -> None:
             scale.values = cursor.skip(scale.count * width)
 
 
-def _find_blocks(cursor: _Cursor, sections: list[Section]) -> None:
+def _find_blocks(cursor: _Cursor, sections: list[TableSection]) -> None:
     for section in sections:
         section.decoder.signposts = cursor.skip(6 * -(-section.size >> section.decoder.signpost_bits))
     for section in sections:

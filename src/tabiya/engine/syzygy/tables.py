@@ -38,7 +38,7 @@ class Tablebases:
         self.outlives_damage = False
         """Whether damage found during play is only logged, so that the game goes on without that table."""
         self._faults: dict[Path, str] = {}
-        self._tables: dict[Path, records.Table] = {}
+        self._tables: dict[Path, records.SyzygyTable] = {}
         self._files: list[TableFile] = []
         self._queued: set[Path] = set()
         self._lock, self._verifying = threading.Lock(), threading.Lock()
@@ -51,7 +51,7 @@ class Tablebases:
                 if path := by_name.get(ending + suffix):
                     self._open(path, record.tables[kind])
 
-    def _open(self, path: Path, table: records.Table) -> None:
+    def _open(self, path: Path, table: records.SyzygyTable) -> None:
         with self._blaming(path):
             self._files.append(TableFile(path, table))
             self._tables[path], table.state = table, records.UNCHECKED

@@ -6,7 +6,7 @@
 from tabiya.kernel.model import NO_MOVE
 from tabiya.kernel.problems.ordering import last_answer, list_legal, note_success, rate_moves, take_best
 from tabiya.kernel.problems.shortcuts import list_forcing_tries, may_force
-from tabiya.kernel.problems.state import Node, Solver, count_mates, enter, is_mated, is_stopped
+from tabiya.kernel.problems.state import Solver, SolverNode, count_mates, enter, is_mated, is_stopped
 from tabiya.kernel.problems.table import ABSENT, recall, remember
 from tabiya.kernel.rules import STALEMATE_LOSES, Position, gives_check, in_check, is_candidate, is_legal
 from tabiya.kernel.toolchain.jit import compiled, defines, forward, inlined
@@ -18,13 +18,13 @@ _SUCCEEDS = 1
 
 
 @forward
-def attack_succeeds(solver: Solver, node: Node, position: Position, length: int) -> bool:
+def attack_succeeds(solver: Solver, node: SolverNode, position: Position, length: int) -> bool:
     """The attacker is to move."""
     raise NotImplementedError
 
 
 @compiled
-def _must_mate(solver: Solver, node: Node, position: Position) -> bool:
+def _must_mate(solver: Solver, node: SolverNode, position: Position) -> bool:
     """Whether the side to move has moves, and all of them mate."""
     list_legal(node, position)
     for index in range(0 if STALEMATE_LOSES else node.list.count):
@@ -37,7 +37,7 @@ def _must_mate(solver: Solver, node: Node, position: Position) -> bool:
 
 
 @compiled
-def _forces_mate(solver: Solver, node: Node, position: Position) -> bool:
+def _forces_mate(solver: Solver, node: SolverNode, position: Position) -> bool:
     """A selfmate in one."""
     node.list.count = 0
     list_forcing_tries(position, node.list)
@@ -50,7 +50,7 @@ def _forces_mate(solver: Solver, node: Node, position: Position) -> bool:
 
 
 @inlined
-def _refutes(solver: Solver, node: Node, position: Position, move: int, length: int) -> bool:
+def _refutes(solver: Solver, node: SolverNode, position: Position, move: int, length: int) -> bool:
     if attack_succeeds(solver, step(node, 1), enter(solver, position, move), length):
         return False
     note_success(solver, node, position, move)
@@ -63,7 +63,7 @@ def _is_playable(position: Position, move: int) -> bool:
 
 
 @compiled
-def defence_fails(solver: Solver, node: Node, position: Position, length: int) -> bool:
+def defence_fails(solver: Solver, node: SolverNode, position: Position, length: int) -> bool:
     """The defender is to move."""
     tried = NO_MOVE
     if length == 1:
@@ -83,7 +83,7 @@ def defence_fails(solver: Solver, node: Node, position: Position, length: int) -
 
 
 @compiled
-def _has_winning_move(solver: Solver, node: Node, position: Position, length: int) -> bool:
+def _has_winning_move(solver: Solver, node: SolverNode, position: Position, length: int) -> bool:
     list_legal(node, position)
     rate_moves(solver, node, position, length >= _FAR_FROM_LEAVES)
     while move := take_best(node):
@@ -94,14 +94,14 @@ def _has_winning_move(solver: Solver, node: Node, position: Position, length: in
 
 
 @inlined
-def _succeeds_at_once(solver: Solver, node: Node, position: Position) -> bool:
+def _succeeds_at_once(solver: Solver, node: SolverNode, position: Position) -> bool:
     if solver.is_selfmate:
         return is_mated(position) or _forces_mate(solver, node, position)
     return count_mates(solver, node, position, 1) > 0
 
 
 @defines(attack_succeeds)
-def _attack_succeeds(solver: Solver, node: Node, position: Position, length: int) -> bool:
+def _attack_succeeds(solver: Solver, node: SolverNode, position: Position, length: int) -> bool:
     if length == 0:
         return solver.is_selfmate and is_mated(position)
     if length == 1:

@@ -2,7 +2,7 @@
 
 from tabiya.kernel.model import NOISY, QUIET
 from tabiya.kernel.problems.shortcuts import is_hopeful, is_within_reach
-from tabiya.kernel.problems.state import Node, Solver, count_mates, enter, is_mated, is_stopped
+from tabiya.kernel.problems.state import Solver, SolverNode, count_mates, enter, is_mated, is_stopped
 from tabiya.kernel.problems.table import ABSENT, recall, remember
 from tabiya.kernel.rules import Position, generate, is_legal
 from tabiya.kernel.toolchain.jit import defines, forward, inlined
@@ -10,13 +10,13 @@ from tabiya.kernel.toolchain.primitives import step
 
 
 @forward
-def count_lines(solver: Solver, node: Node, position: Position, plies: int) -> int:
+def count_lines(solver: Solver, node: SolverNode, position: Position, plies: int) -> int:
     """The lines of exactly so many plies that end in mate, counted until there are enough."""
     raise NotImplementedError
 
 
 @inlined
-def _list_hopeful(solver: Solver, node: Node, position: Position) -> None:
+def _list_hopeful(solver: Solver, node: SolverNode, position: Position) -> None:
     moves = node.list
     moves.count = kept = 0
     generate(position, NOISY | QUIET, moves)
@@ -28,7 +28,7 @@ def _list_hopeful(solver: Solver, node: Node, position: Position) -> None:
 
 
 @defines(count_lines)
-def _count_lines(solver: Solver, node: Node, position: Position, plies: int) -> int:
+def _count_lines(solver: Solver, node: SolverNode, position: Position, plies: int) -> int:
     if plies == 0:
         return int(is_mated(position))
     if plies == 1:

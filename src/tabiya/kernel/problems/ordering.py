@@ -1,7 +1,7 @@
 """The order in which moves are tried. It changes how long a proof takes, and never what is proved."""
 
 from tabiya.kernel.model import NO_MOVE, NOISY, QUIET
-from tabiya.kernel.problems.state import Node, Solver, enter
+from tabiya.kernel.problems.state import Solver, SolverNode, enter
 from tabiya.kernel.rules import (
     KING,
     Position,
@@ -25,12 +25,12 @@ def last_answer(solver: Solver, position: Position) -> int:
 
 
 @inlined
-def note_success(solver: Solver, node: Node, position: Position, move: int) -> None:
+def note_success(solver: Solver, node: SolverNode, position: Position, move: int) -> None:
     node.killer = solver.answers[position.side, position.move] = move
 
 
 @compiled
-def list_legal(node: Node, position: Position) -> None:
+def list_legal(node: SolverNode, position: Position) -> None:
     moves = node.list
     moves.count = kept = 0
     generate(position, NOISY | QUIET, moves)
@@ -42,7 +42,7 @@ def list_legal(node: Node, position: Position) -> None:
 
 
 @compiled
-def rate_moves(solver: Solver, node: Node, position: Position, by_replies: bool) -> None:
+def rate_moves(solver: Solver, node: SolverNode, position: Position, by_replies: bool) -> None:
     """Checks and earlier refutations come first. Counting replies is slower, and pays far from the leaves."""
     answer = last_answer(solver, position)
     for index in range(node.list.count):
@@ -58,7 +58,7 @@ def rate_moves(solver: Solver, node: Node, position: Position, by_replies: bool)
 
 
 @compiled
-def take_best(node: Node) -> int:
+def take_best(node: SolverNode) -> int:
     """Removes the move of most merit from the list."""
     last, best = node.list.count - 1, 0
     if last < 0:

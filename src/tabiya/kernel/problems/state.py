@@ -13,7 +13,7 @@ from tabiya.kernel.toolchain.records import I16, Cells, Record
 _PLIES = 2 * MAXIMUM_LENGTH + 4
 
 
-class Node(Record):
+class SolverNode(Record):
     list: MoveList
     merits: Annotated[Cells[int], MAXIMUM_MOVES]
     killer: int
@@ -24,7 +24,7 @@ class Solver(SolverControl):
     ply: int
     """The index in ``positions`` of the position that Python has set up with `push_move`."""
     positions: Annotated[Cells[Position], _PLIES]
-    stack: Annotated[Cells[Node], _PLIES]
+    stack: Annotated[Cells[SolverNode], _PLIES]
     answers: Annotated[Cells[I16], 2, 1 << 15]
     """By side and the opponent's move: the reply that last succeeded."""
     tables: Tables
@@ -49,7 +49,7 @@ def is_mated(position: Position) -> bool:
 
 
 @compiled
-def count_mates(solver: Solver, node: Node, position: Position, enough: int) -> int:
+def count_mates(solver: Solver, node: SolverNode, position: Position, enough: int) -> int:
     """The moves that mate at once, counted until there are enough."""
     node.list.count = mates = 0
     list_mating_tries(position, node.list)

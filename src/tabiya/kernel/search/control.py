@@ -26,7 +26,7 @@ class Moves(Record):
     moves: Annotated[Cells[I16], MAXIMUM_PLY + 1]
 
 
-class Line(Record):
+class RootLine(Record):
     score: int
     pv: Moves
 
@@ -93,7 +93,7 @@ class Control(Record):
     completed_depth: int
     selective_depth: int
     best_move_nodes: int
-    lines: Annotated[Cells[Line], MAXIMUM_LINES]
+    lines: Annotated[Cells[RootLine], MAXIMUM_LINES]
     current_line: Moves
     counters: Annotated[Cells[int], MAXIMUM_EVENTS]
     nodes_by_depth: Annotated[Cells[int], MAXIMUM_PLY]

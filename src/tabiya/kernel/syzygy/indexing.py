@@ -10,7 +10,7 @@ from tabiya.kernel.syzygy.geometry import (
     PAWN_NUMBERS,
     TRIANGLE_NUMBERS,
 )
-from tabiya.kernel.syzygy.records import Section
+from tabiya.kernel.syzygy.records import TableSection
 from tabiya.kernel.toolchain.jit import compiled, inlined
 from tabiya.kernel.toolchain.primitives import lowest, popcount, squares
 
@@ -41,7 +41,7 @@ def _count_below(bits: int, place: int) -> int:
 
 
 @compiled
-def _with_groups(section: Section, position: Position, view: int, leaders: int, leaders_number: int) -> int:
+def _with_groups(section: TableSection, position: Position, view: int, leaders: int, leaders_number: int) -> int:
     """Each further group is a combination of the squares that are still free."""
     index, taken = leaders_number * section.leaders_factor, leaders
     for place in range(section.group_count):
@@ -65,7 +65,7 @@ def leading_pawn_square(position: Position, piece: int, view: int) -> int:
 
 
 @compiled
-def index_with_pawns(section: Section, position: Position, view: int, piece: int, leader: int) -> int:
+def index_with_pawns(section: TableSection, position: Position, view: int, piece: int, leader: int) -> int:
     if leader & 7 > 3:
         view, leader = view ^ _MIRROR_FILES, leader ^ _MIRROR_FILES
     pawns, others = _men(position, piece, view), 0
@@ -93,12 +93,12 @@ def _triple_number(first: int, second: int, third: int) -> int:
 
 
 @inlined
-def _leader(section: Section, place: int, position: Position, view: int) -> int:
+def _leader(section: TableSection, place: int, position: Position, view: int) -> int:
     return lowest(_men(position, section.leaders[place], view))
 
 
 @compiled
-def index_without_pawns(section: Section, position: Position, view: int) -> int:
+def index_without_pawns(section: TableSection, position: Position, view: int) -> int:
     """The board is turned until the first leader is in a1-d1-d4, and the first off the diagonal is below it."""
     first, height = _leader(section, 0, position, view), 0
     view ^= (_MIRROR_FILES if first & 7 > 3 else 0) | (_MIRROR_RANKS if first >> 3 > 3 else 0)

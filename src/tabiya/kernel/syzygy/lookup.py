@@ -19,8 +19,8 @@ from tabiya.kernel.syzygy.records import (
     DistanceScale,
     Ending,
     ProberState,
-    Section,
-    Table,
+    SyzygyTable,
+    TableSection,
 )
 from tabiya.kernel.toolchain.jit import compiled, inlined
 from tabiya.kernel.toolchain.primitives import popcount, step, viewer
@@ -30,7 +30,7 @@ OTHER_SIDE_ONLY = -4
 
 _catalogue_at = viewer(Catalogue)
 _ending_at = viewer(Ending)
-_section_at = viewer(Section)
+_section_at = viewer(TableSection)
 
 
 @compiled
@@ -65,7 +65,7 @@ def _half_plies(scale: DistanceScale, value: int, result: int) -> int:
 
 
 @inlined
-def _read(table: Table, kind: int, position: Position, swaps_colours: bool, result: int) -> int:
+def _read(table: SyzygyTable, kind: int, position: Position, swaps_colours: bool, result: int) -> int:
     view, side = FROM_BLACKS_SIDE if swaps_colours else 0, position.side ^ int(swaps_colours)
     leader = leading_pawn_square(position, table.leading_pawn, view) if table.leading_pawn else 0
     section = _section_at(table.sections[min(leader & 7, ~leader & 7), side])

@@ -68,7 +68,7 @@ class DistanceScale(Record):
     is_in_moves: bool
 
 
-class Section(Record):
+class TableSection(Record):
     """The positions with one side to move and, if there are pawns, with the leading pawn on one file."""
 
     size: int
@@ -82,7 +82,7 @@ class Section(Record):
     decoder: Decoder
 
 
-class Table(Record):
+class SyzygyTable(Record):
     state: int
     leading_pawn: int
     """The piece of the pawns that choose the section, or 0."""
@@ -93,7 +93,7 @@ class Table(Record):
 class Ending(Record):
     material: int
     """That of the side that the table calls White, and above it Black's."""
-    tables: Annotated[Cells[Table], 2]
+    tables: Annotated[Cells[SyzygyTable], 2]
 
 
 class Catalogue(Record):
