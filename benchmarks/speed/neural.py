@@ -75,15 +75,15 @@ def training(folder: Path, release: str) -> None:
 
 def memory(folder: Path, _: str) -> None:
     """The same positions are stored over and over, since playing so many would take hours."""
-    from tabiya.tuning.neural.stores import DiskStore
+    from tabiya.tuning.neural.stores import SampleStore
 
-    add = DiskStore.add
+    add = SampleStore.add
 
-    def add_many_times(store: DiskStore, samples: object) -> None:
+    def add_many_times(store: SampleStore, samples: object) -> None:
         for _ in range(MEMORY_POSITIONS // 1_300_000):
             add(store, samples)
 
-    DiskStore.add = add_many_times
+    SampleStore.add = add_many_times
     tuning = {"data": [str(_games(folder))], "loop.gateGames": 2, "confirm": None}
     tuning |= {"method": "neural", "neural": {"positions": 0, "width": 16, "epochs": 1}}
     result = tabiya.tune(tabiya.load_config("generate-strong", {"tuning": tuning}), session=folder / "memory.tabiya")

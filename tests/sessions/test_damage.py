@@ -11,6 +11,7 @@ import tabiya
 from tabiya.cli.app import main
 from tabiya.sessions.store import Session
 from tests.experiments.helpers import TWO_PLAYERS, inline, write_config  # noqa: F401
+from tests.support import FIXTURES
 
 
 @pytest.fixture(autouse=True)
@@ -69,10 +70,31 @@ def test_a_backup_vouches_for_settings_and_is_not_replaced_by_less():
         tabiya.backup("s.tabiya", "copy.tabiya", replace=True)
 
 
+@pytest.mark.parametrize(
+    ("fixture", "record", "path", "cause"),
+    [
+        ("f3e0054/spsa", "tuning/iteration/0000000", "$[1][0]", "1.0: Input should be a valid number"),
+        ("f3e0054/spsa", "tuning/start", "$.config.randomSeed", "the seed is missing"),
+        ("format-2/taught", "tuning/step/0000001", "$.trials[0][0]", "trials.0.0: Input should be a valid integer"),
+        (
+            "format-2/taught",
+            "tuning/step/0000001",
+            "$.notes.candidates[0].change",
+            "0.change: Input should be a valid list",
+        ),
+    ],
+)
+def test_a_record_of_the_wrong_type_is_found_as_it_is_read(fixture, record, path, cause):
+    Path("s.tabiya").write_bytes((FIXTURES / f"{fixture}.tabiya").read_bytes())
+    change(f"UPDATE records SET json = json_set(json, '{path}', 'x') WHERE name = '{record}'")
+    with pytest.raises(tabiya.InputError, match=rf"^s\.tabiya: this session is damaged.*{cause}"):
+        tabiya.backup("s.tabiya", "other.tabiya")
+
+
 def test_a_mistake_in_code_is_not_called_damage():
     with pytest.raises(TypeError):
         tabiya.verify("s.tabiya", watcher=lambda _: len(1))
-    with pytest.raises(tabiya.InputError, match="a fault in Tabiya"), Session.read("s.tabiya") as s, s.decoding():
+    with pytest.raises(tabiya.InputError, match="a fault in Tabiya"), Session.read("s.tabiya") as s, s.interpreting():
         len(1)
 
 

@@ -20,7 +20,7 @@ from tabiya.tuning.neural import stores, training
 from tabiya.tuning.neural.samples import SampleSet
 from tabiya.tuning.neural.schedule import Schedule
 from tabiya.tuning.neural.settings import TrainingSettings
-from tabiya.tuning.neural.stores import DiskStore
+from tabiya.tuning.neural.stores import SampleStore
 from tests.engine.networks import PRESETS, random_network
 from tests.experiments.helpers import InlinePool
 from tests.support import read_scored
@@ -59,7 +59,7 @@ def groups(data, game="chess"):
 
 def samples_of(*paths, **neural):
     config = tabiya.load_config("strong", {"tuning.neural": {"validationShare": 0.2} | neural})
-    samples, reader = SampleSet(config, Resources(), 1, DiskStore(Path()), DiskStore(Path())), DataReader(config)
+    samples, reader = SampleSet(config, Resources(), 1, SampleStore(Path()), SampleStore(Path())), DataReader(config)
     for path in paths:
         samples.add_games(reader.file(Path(path)), lambda _: None)
     return samples
@@ -86,7 +86,7 @@ def test_fractional_labels_are_learnt_as_given_and_a_file_given_twice_counts_onc
 
 def test_a_store_gives_each_sample_once_in_bounded_chunks_and_can_go_on(monkeypatch):
     monkeypatch.setattr(stores, "_BLOCKS_IN_A_CHUNK", 3)
-    store = DiskStore(Path())
+    store = SampleStore(Path())
     for part in np.array_split(np.repeat(np.arange(3000), 4).view(np.uint8).reshape(-1, 32), 7):
         store.add(part)
     chunks = [chunk.view(np.int64)[:, 0].tolist() for _, chunk in store.shuffled(100, [1])]

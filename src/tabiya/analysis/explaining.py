@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 from tabiya.analysis.wording import fraction_text, game_over_text, line_text, score_text, speed_text, table
 from tabiya.config.loading.loader import load_config
+from tabiya.config.models.network import HAND_WRITTEN_PRESETS
 from tabiya.config.models.root import Config
 from tabiya.engine.engine import Engine
 from tabiya.engine.results import MATE_CENTIPAWNS, Evaluation, Line, SearchResult
@@ -48,7 +49,7 @@ def hand_written_shares(config: Config, board: Board) -> dict[str, float]:
     options = config.evaluation_options
     if not options.active_network or options.network_base:
         return {}
-    preset = load_config(game_for(config).hand_written_preset, {"variant": config.variant.value})
+    preset = load_config(HAND_WRITTEN_PRESETS[config.game], {"variant": config.variant.value})
     shares = Engine(preset).evaluate(board).criteria
     ordered = sorted(shares, key=lambda name: -abs(shares[name].centipawns))
     return {name: shares[name].centipawns for name in ordered if abs(shares[name].centipawns) >= _LEAST_SHARE}
@@ -62,7 +63,7 @@ def hand_written_lines(config: Config, shares: Mapping[str, float]) -> list[str]
         for field in type(config.evaluation_options.criteria_weights).model_fields.values()
     }
     rows = [[name, score_text(share, None), meanings[name] or ""] for name, share in shares.items()]
-    preset = game_for(config).hand_written_preset
+    preset = HAND_WRITTEN_PRESETS[config.game]
     heading = f"The network gives no reasons. This is what the criteria of {preset} see"
     return ["", heading, *table(rows, "<><")]
 

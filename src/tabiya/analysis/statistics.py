@@ -9,6 +9,7 @@ from tabiya.config.models.root import Config
 from tabiya.config.models.search import Algorithm, SearchOptions
 from tabiya.engine.counters import read_counters
 from tabiya.engine.engine import Engine
+from tabiya.formats.json_data import json_of
 
 _MEASURES = ("cutoff", "firstMoveCutoff", "tableProbe", "tableHit")
 """The counters that are shown as rates."""
@@ -34,16 +35,17 @@ class Statistics:
         return {name: count for name, count in self.counters.items() if name not in _MEASURES}
 
     def to_json(self) -> dict[str, object]:
-        return {
-            "nodesByDepth": [{"depth": depth, "nodes": nodes} for depth, nodes in self.nodes_by_depth.items()],
-            "branchingFactor": self.branching_factor,
-            "cutoffs": self.counters["cutoff"],
-            "firstMoveCutoffRate": self._rate("firstMoveCutoff", "cutoff"),
-            "tableProbes": self.counters["tableProbe"],
-            "tableHits": self.counters["tableHit"],
-            "tableHitRate": self._rate("tableHit", "tableProbe"),
-            "techniques": self._techniques(),
-        }
+        return json_of(
+            self,
+            "branching_factor",
+            nodes_by_depth=[{"depth": depth, "nodes": nodes} for depth, nodes in self.nodes_by_depth.items()],
+            cutoffs=self.counters["cutoff"],
+            first_move_cutoff_rate=self._rate("firstMoveCutoff", "cutoff"),
+            table_probes=self.counters["tableProbe"],
+            table_hits=self.counters["tableHit"],
+            table_hit_rate=self._rate("tableHit", "tableProbe"),
+            techniques=self._techniques(),
+        )
 
     def lines(self, config: Config) -> list[str]:
         iterations = [["depth", "nodes", "growth"]]

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from tabiya.config.loading.loader import load_config
+from tabiya.config.models.network import HAND_WRITTEN_PRESETS
 from tabiya.config.models.root import Config
 from tabiya.engine.engine import Engine
 from tabiya.engine.limits import Limits
 from tabiya.engine.results import Line
-from tabiya.games import Board, Move, game_for
+from tabiya.games import Board, Move
 
 _MOST_NAMED, _LEAST_CENTIPAWNS = 3, 10
 _LONGEST_EXCHANGE = 8
@@ -28,7 +29,7 @@ class Causes:
     def _engine(self) -> Engine:
         config = self._config
         if config.engine or config.evaluation_options.active_network:
-            config = load_config(game_for(config).hand_written_preset, {"variant": config.variant.value})
+            config = load_config(HAND_WRITTEN_PRESETS[config.game], {"variant": config.variant.value})
         return Engine(config)
 
     def propose(self, board: Board, moves: Sequence[Move]) -> Move:

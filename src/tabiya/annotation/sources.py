@@ -82,7 +82,7 @@ def game_of(path: Path, batch: str | None, expected: str | None = None) -> Game:
         # Many xiangqi files have no tag that names the game, so the moves decide. The first of equals wins.
         names = sorted(GAME_NAMES, key=lambda name: name != DEFAULT_GAME)
         return max(map(get_game, names), key=partial(_evidence_for, path, expected))
-    with Session.read(path) as session, session.decoding():
+    with Session.read(path) as session, session.interpreting():
         if session.kind != KIND:
             return open_series(session, batch).game
         return game_named(next((record.game for record in reversed(stored_records(session))), DEFAULT_GAME))
@@ -194,7 +194,7 @@ def _entries(path: Path, game: Game, batch: str | None, warn: _Warn) -> _Entries
         for raw in scan_games(path, game, on_warning=warn, keep_notes=True):
             yield partial(lambda each: (_under_own_rules(each), 0), raw)
         return
-    with Session.read(path) as session, session.decoding():
+    with Session.read(path) as session, session.interpreting():
         if session.kind == KIND:
             _refuse_batch(path, batch)
             for number, record in enumerate(stored_records(session), 1):

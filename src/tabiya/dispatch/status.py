@@ -69,7 +69,7 @@ def status(
 
 
 def snapshot(session: str | os.PathLike[str], batch: str | None = None) -> StatusSnapshot:
-    with Session.read(session) as store, store.decoding():
+    with Session.read(session) as store, store.interpreting():
         tuning = TuningStatus.read(store)
         if tuning and batch is None and not series_names(store):
             return StatusSnapshot(tuning, tuning, tuning)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from tabiya.config.loading.loader import config_from_data, dump_config
+from tabiya.config.loading.loader import dump_config
 from tabiya.config.models.root import Config
 from tabiya.config.models.tuning import TuningMethod
 from tabiya.sessions.batch import StoredBatch
@@ -41,8 +41,7 @@ def changed_keys(
     session: Session, stored: Mapping[str, Any], config: Config, ignored: tuple[str, ...] = ()
 ) -> list[Change]:
     """Where ``config`` is not what the session began with. It need not repeat a drawn seed."""
-    with session.decoding():
-        old = dump_config(config_from_data(stored))
+    old = dump_config(session.config_from(stored))
     new = dump_config(config)
     ignored += ("randomSeed",) * (config.random_seed is None)
     ignored += ("tuning.neural",) * (config.tuning.method is not TuningMethod.NEURAL)

@@ -25,14 +25,13 @@ def require_consent(batch: Series, consent: Consent, own: Config | None = None) 
     own_players = list(draw_up(own).players.values()) if own else []
     own_code = cache(lambda: list(map(_code_on_disk, own_players)))
     lines = []
-    with batch.session.decoding():
-        for name, player in batch.players.items():
-            if player.program is not None:
-                program = OutsideEngine.model_validate_json(player.program)
-                if all(each.engine != program for each in own_players):
-                    lines.append(f"{name} starts the program: {_spell_out(program)}")
-            elif (code := _code(batch, player)) and code not in own_code():
-                lines += [f"{name} runs the Python code of its {each}:\n{text}" for each, text in code.items()]
+    for name, player in batch.players.items():
+        if player.program is not None:
+            program = batch.session.decode(OutsideEngine.model_validate_json, player.program)
+            if all(each.engine != program for each in own_players):
+                lines.append(f"{name} starts the program: {_spell_out(program)}")
+        elif (code := _code(batch, player)) and code not in own_code():
+            lines += [f"{name} runs the Python code of its {each}:\n{text}" for each, text in code.items()]
     ask_for_consent(batch.session.path, lines, consent)
 
 
@@ -63,7 +62,7 @@ def _spell_out(program: OutsideEngine) -> str:
 
 
 def _code(batch: Series, player: Player) -> dict[str, str]:
-    return Resources(batch.session.files(player.files.digest).blobs).code
+    return batch.session.decode(lambda: Resources(batch.session.files(player.files.digest).blobs).code)
 
 
 def _code_on_disk(config: Config) -> dict[str, str] | None:

@@ -19,6 +19,7 @@ from tabiya.config.models.root import Config, model_for
 from tabiya.experiments.changes import brief, changed_keys
 from tabiya.sessions.migrations.formats import DEFAULTS, released_defaults
 from tabiya.sessions.store import Session
+from tabiya.sessions.values import from_json
 from tabiya.support.errors import InputError, argument
 
 _MOST_KEYS_SHOWN = 3
@@ -38,9 +39,8 @@ def as_begun(session: Session, stored: Mapping[str, Any], config: Config, ignore
     if not config.origin.files or not (changed_now := changed_keys(session, stored, config, ignored)):
         return config
     kept = _kept(session)
-    with session.decoding():
-        former = {name: dump_config(config_from_data(kept[name])) for name in _names(config) if name in kept}
-        inner = _changed_inner_defaults(config.game, kept)
+    former = {name: dump_config(session.config_from(kept[name])) for name in _names(config) if name in kept}
+    inner = session.decode(_changed_inner_defaults, config.game, kept)
     if not inner and all(data == _present(name) for name, data in former.items()):
         return config
     try:
@@ -116,5 +116,4 @@ def _kept(session: Session) -> dict[str, Any]:
     name = str(session.get(DEFAULTS, ""))
     if not session.has_files(name):
         return released_defaults(name)
-    with session.decoding():
-        return dict(json.loads(session.files(name).blobs[DEFAULTS]))
+    return dict(session.decode(from_json, session.files(name).blobs.get(DEFAULTS), dict[str, Any]))

@@ -49,8 +49,7 @@ def _is_addition(change: Change) -> bool:
 def _places(batch: StoredBatch, plan: Plan) -> list[int] | None:
     """Where each stored pairing is among the plan's, by what its players are. None if one is not there."""
     planned = {player.name: player for player in plan.players}
-    with batch.session.decoding():
-        old_keys = {name: playing_keys(player) for name, player in batch.players.items()}
+    old_keys = {name: batch.session.decode(playing_keys, player) for name, player in batch.players.items()}
     new_keys = {name: playing_keys(player) for name, player in planned.items()}
     old_prints, new_prints = ({name: fingerprint(each) for name, each in keys.items()} for keys in (old_keys, new_keys))
     candidates = defaultdict[tuple[str, str, bool], list[int]](list)

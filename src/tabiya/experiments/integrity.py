@@ -1,6 +1,5 @@
 """Whether all that a session holds can be read, and agrees with its own checksums and totals."""
 
-from tabiya.config.loading.loader import config_from_data
 from tabiya.experiments.programs import Programs
 from tabiya.experiments.verification.checks import check_totals
 from tabiya.sessions.batch import StoredBatch, batch_names
@@ -14,24 +13,23 @@ from tabiya.sessions.tuning import TuningHistory
 def require_whole(session: Session) -> None:
     """Before it is extended or copied. This reads every game, but plays none."""
     session.check_thoroughly()
-    with session.decoding():
-        session.records("")
-        stored_records(session)
-        TuningHistory.read(session)
-        for (digest,) in session.query("SELECT DISTINCT bundle FROM files"):
-            session.files(digest)
-        batches = [StoredBatch(session, name) for name in batch_names(session)]
-        generations = [StoredGeneration(session, name) for name in generation_names(session)]
-        for series in list[Series]((*batches, *generations)):
-            config_from_data(series.config_data)
-            Programs.of(series)
-            for player in series.players.values():
-                player.config()
-        games = sum(map(_check_batch, batches))
-        if session.query("SELECT count(*) FROM games UNION SELECT count(*) FROM results") != [(games,)]:
-            raise session.damaged("its results and its games do not pair up")
-        for generation in generations:
-            _check_generation(generation)
+    session.records("")
+    stored_records(session)
+    TuningHistory.read(session)
+    for (digest,) in session.query("SELECT DISTINCT bundle FROM files"):
+        session.files(digest)
+    batches = [StoredBatch(session, name) for name in batch_names(session)]
+    generations = [StoredGeneration(session, name) for name in generation_names(session)]
+    for series in list[Series]((*batches, *generations)):
+        session.config_from(series.config_data)
+        Programs.of(series)
+        for player in series.players.values():
+            series.settings_of(player)
+    games = sum(session.decode(_check_batch, batch) for batch in batches)
+    if session.query("SELECT count(*) FROM games UNION SELECT count(*) FROM results") != [(games,)]:
+        raise session.damaged("its results and its games do not pair up")
+    for generation in generations:
+        _check_generation(generation)
 
 
 def _check_batch(batch: StoredBatch) -> int:

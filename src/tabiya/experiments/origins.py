@@ -40,7 +40,7 @@ def session_config(
         start = None if batch else store.get(START)
         has_games = series_names(store)
         series = [open_series(store, batch)] if start is None else all_series(store) if has_games else []
-        with store.decoding():
+        with store.interpreting():
             config = config_from_data(start["config"]) if start else _as_extended(series[0])
             config = with_overrides(config, {"ioOptions.persistence.filePath": None})
             # Of a tuning's players, only the starting one has the files that this configuration names.

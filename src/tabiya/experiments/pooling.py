@@ -127,8 +127,7 @@ def pool(*sessions: str | os.PathLike[str] | Iterable[str | os.PathLike[str]]) -
             signature, now = batch.engine_signature, engine_version(batch.game.name)
             signature = now if has_several_builds and signature != now and _plays_as_now(batch) else signature
             warnings += (f"{name}: {text}" for text in Programs.of(batch).mixing_warnings)
-            with store.decoding():
-                matches = _matches(batch, name, signature)
+            matches = store.decode(_matches, batch, name, signature)
         for match in matches:
             identity = *sorted(match.prints), match.pairing.is_self_play
             seen[identity] += 1  # One session's own pairings stay apart.

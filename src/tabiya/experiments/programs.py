@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
 from tabiya.config.models.search import LIMITS
+from tabiya.formats.json_data import json_of
 from tabiya.players.identity import Identity, TableSet, checksum
 from tabiya.sessions.records import Player
 from tabiya.sessions.series import Series
@@ -31,10 +32,14 @@ class Build(NamedTuple):
     release: str
     signature: str
     tables: dict[str, TableSet] | None
-    """By who uses them. None where an earlier release did not record them."""
+    """By who uses them. None where the session has no record of them."""
     games_before: int = 0
     changes: tuple[str, ...] = ()
     """Why its games are another player's than those before. Empty if it plays those games again."""
+
+    @property
+    def table_digests(self) -> dict[str, str]:
+        return {user: tables.digest for user, tables in (self.tables or {}).items()}
 
     def __str__(self) -> str:
         return f"Tabiya {self.release}, engine {self.signature or 'unknown'}"
@@ -55,13 +60,8 @@ class Programs:
 
     @classmethod
     def read(cls, session: Session, series: str) -> Self:
-        with session.decoding():
-            record = session.get(_PREFIX + series, {"versions": {}, "twins": []})
-            versions = {
-                name: [Version(Identity(**identity), int(games)) for identity, games in stored]
-                for name, stored in record["versions"].items()
-            }
-            return cls(versions, record["twins"], [_read_build(*each) for each in record.get("builds", ())])
+        programs: Self = session.get(_PREFIX + series, cls(), cls)
+        return programs
 
     def begun_by(self, release: str, signature: str) -> Self:
         """For a series that has no record of its builds."""
@@ -121,26 +121,16 @@ class Programs:
 
     def to_json(self, paths: bool = False) -> dict[str, Any]:
         programs = [
-            {"player": name, **asdict(identity), "gamesBefore": games}
+            {"player": name} | json_of(identity) | {"gamesBefore": games}
             for name, versions in (self if paths else self.shareable()).versions.items()
             for identity, games in versions
         ]
         builds = [
-            {
-                "release": each.release,
-                "engineSignature": each.signature,
-                "tables": {user: tables.digest for user, tables in (each.tables or {}).items()},
-                "gamesBefore": each.games_before,
-                "changes": list(each.changes),
-            }
+            json_of(each, "release", engine_signature=each.signature, tables=each.table_digests)
+            | json_of(each, "games_before", "changes")
             for each in self.builds
         ]
         return {"programs": programs, "builds": builds}
-
-
-def _read_build(release: str, signature: str, tables: Any, games_before: int, changes: list[str]) -> Build:
-    sets = tables and {user: TableSet(dict(stamps)) for user, (stamps,) in tables.items()}
-    return Build(str(release), str(signature), sets, int(games_before), tuple(changes))
 
 
 def find_twins(players: Mapping[str, Player], identities: Mapping[str, Identity]) -> list[list[str]]:

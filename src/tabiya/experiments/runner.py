@@ -70,7 +70,7 @@ class Runner:
 
     def _checked_jobs(self) -> Iterator[Job]:
         """Stored moves are checked here, since a worker could not say which file is at fault."""
-        with self._session.decoding():
+        with self._session.interpreting():
             for job in self._jobs():
                 moves = (*job.opening.moves, *(played.move for played in job.moves))
                 Opening(job.opening.fen, moves).board(self._batch.game)

@@ -16,7 +16,7 @@ from tabiya.experiments.integrity import require_whole
 from tabiya.sessions.listing import open_series
 from tabiya.sessions.series import Series
 from tabiya.sessions.store import SUFFIX, Session, holds_data
-from tabiya.sessions.tuning import START
+from tabiya.sessions.tuning import read_start
 from tabiya.support.errors import InputError
 
 _UNUSED_SECTIONS = {"run": ("generation", "tuning"), "generate": ("batch", "tuning"), "tune": ()}
@@ -42,8 +42,7 @@ def locate(
 
 
 def _first_config(session: Session) -> Any:
-    with session.decoding():
-        return start["config"] if (start := session.get(START)) else open_series(session).config_data
+    return start.config if (start := read_start(session)) else open_series(session).config_data
 
 
 @contextmanager

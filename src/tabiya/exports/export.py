@@ -74,7 +74,7 @@ def _check_options(form: str, encoding: str, **options: object) -> None:
 def _texts(
     series: Series, form: str, notation: MoveNotation | None, encoding: str, provenance: bool, paths: bool
 ) -> Iterator[str]:
-    with series.session.decoding():
+    with series.session.interpreting():
         if form == "pgn":
             yield from as_pgn(series, notation, encoding == "big5", provenance, paths)
         else:

@@ -68,7 +68,7 @@ def streamed(session: str | os.PathLike[str], start: Callable[[Session], Iterato
         with Session.read(session) as store:
             rest = start(store)
             yield None
-            with store.decoding():
+            with store.interpreting():
                 yield from rest
 
     next(begun := items())

@@ -80,8 +80,6 @@ class Game(ABC):
     is_chess960: ClassVar[bool] = False
     back_ranks: ClassVar[int] = 1
     """How many ways there are to set up one side."""
-    hand_written_preset: ClassVar[str]
-    """The best without a network. Its criteria explain positions for a network or an outside program."""
     files: ClassVar[int]
     ranks: ClassVar[int]
     river: ClassVar[int | None] = None

@@ -103,7 +103,7 @@ class Identity:
         )
 
     def changes_since(self, old: "Identity", *, lists_every_file: bool = True) -> list[str]:
-        """A file that has only moved is the same. Earlier releases listed fewer kinds of file."""
+        """A file that has only moved is the same. Without ``lists_every_file``, ``old`` may have left files out."""
         now, then = {self.path: self.sha256} | self.files, {old.path: old.sha256} | old.files
         changes = [
             f"{path} has changed" if path in now else f"it no longer uses {path} as that was"

@@ -36,5 +36,5 @@ def report(
         return
     if chart is not None:
         raise InputError(f"{argument('chart')} needs {argument('output')} to end in .{', .'.join(PICTURES)}")
-    with Output(path, kinds.PAGE, [session]).writing() as file, Session.read(session) as store, store.decoding():
+    with Output(path, kinds.PAGE, [session]).writing() as file, Session.read(session) as store, store.interpreting():
         file.write(render(store, batch, games).encode(errors="backslashreplace"))

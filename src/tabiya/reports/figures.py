@@ -89,7 +89,7 @@ def _font_with(character: str) -> str | None:
 
 def _charts(session: str | os.PathLike[str], batch: str | None) -> dict[str, Drawing]:
     """The most particular first."""
-    with Session.read(session) as store, store.decoding():
+    with Session.read(session) as store, store.interpreting():
         values = page_values(store, batch, 0)
     charts = {_name(each): each.drawing for each in _found_in([values.get("tuning"), values.get("networks")])}
     for maps in values["tuning"].heat_maps if values["tuning"] else ():

@@ -4,7 +4,6 @@ import json
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import starmap
 from typing import Any, Self
 
 from tabiya.games import Outcome
@@ -21,7 +20,8 @@ from tabiya.sessions.records import (
     Termination,
 )
 from tabiya.sessions.series import WINNERS, Series, StoredGame
-from tabiya.sessions.store import Session, expand
+from tabiya.sessions.store import Session
+from tabiya.sessions.values import expand, from_json
 from tabiya.support.errors import InputError
 
 MAIN = "main"
@@ -54,9 +54,8 @@ class StoredBatch(Series):
         [(self._id, config, games)] = session.query(
             "SELECT batch, config, games FROM batches WHERE name = ?", (self.name,)
         )
-        with session.decoding():
-            self.config_data: dict[str, Any] = dict(json.loads(config))
-            self.games_per_pairing = int(games)
+        self.config_data = session.decode(from_json, config, dict[str, Any])
+        self.games_per_pairing: int = games
 
     @classmethod
     def create(
@@ -155,8 +154,7 @@ class StoredBatch(Series):
             names = self.players[first].name, self.players[second].name
             return Pairing(*names, dict(json.loads(varied)), counted, verdict, dict(json.loads(both)), label)
 
-        with self.session.decoding():
-            return list(starmap(decode, rows))
+        return [self.session.decode(decode, *row) for row in rows]
 
     def record_test(self, pairing: int, counted: int, verdict: str | None) -> None:
         sql = "UPDATE pairings SET counted = ?, verdict = ? WHERE batch = ? AND pairing = ?"
@@ -169,9 +167,7 @@ class StoredBatch(Series):
 
     def opening(self, number: int) -> Opening:
         sql = "SELECT fen, moves, name FROM openings WHERE batch = ? AND opening = ?"
-        with self.session.decoding():
-            [(fen, moves, name)] = self.session.query(sql, (self._id, number))
-            return Opening(fen, tuple(moves.split()), name)
+        return self.session.decode(_decode_opening, self.session.query(sql, (self._id, number)))
 
     def opening_draws(self) -> list[tuple[int, int]]:
         """Each opening's ``position`` and ``draws``, in order."""
@@ -202,10 +198,9 @@ class StoredBatch(Series):
     def unfinished(self) -> dict[GameKey, tuple[PlayedMove, ...]]:
         sql = "SELECT pairing, number, ply, moves FROM unfinished WHERE batch = ? ORDER BY number, pairing, ply"
         games: dict[GameKey, tuple[PlayedMove, ...]] = {}
-        with self.session.decoding():
-            for pairing, number, ply, text in self.session.query(sql, (self._id,)):
-                key = GameKey(pairing, number)
-                games[key] = games.get(key, ())[:ply] + _decode_moves(text)
+        for pairing, number, ply, text in self.session.query(sql, (self._id,)):
+            key = GameKey(pairing, number)
+            games[key] = games.get(key, ())[:ply] + self.session.decode(_decode_moves, text)
         return games
 
     def finish(self, key: GameKey, game: GameRecord) -> GameResult:
@@ -256,22 +251,27 @@ class StoredBatch(Series):
             f"halfPoints, reason, termination, detail, moves, {_EFFORTS} "
             "FROM results CROSS JOIN pairings USING (batch, pairing) CROSS JOIN games USING (game)"
         )
-        for number, index, half_points, reason, termination, detail, moves, *efforts in self._pages(
-            columns, condition, 100
-        ):
-            with self.session.decoding():
-                pairing = pairings[index]
-                record = GameRecord(
-                    self.opening(pairing.opening_number(number)),
-                    _decode_moves(expand(moves)),
-                    Outcome(WINNERS[half_points], reason),
-                    Termination(termination),
-                    detail,
-                    Effort(*efforts[:4]),
-                    Effort(*efforts[4:]),
-                )
-            white, black = pairing.colours(number)
-            yield StoredGame(GameKey(index, number), white, black, record)
+
+        def decode(number: int, index: int, half_points: int, reason: str, *rest: Any) -> StoredGame:
+            pairing, (termination, detail, moves, *efforts) = pairings[index], rest
+            record = GameRecord(
+                self.opening(pairing.opening_number(number)),
+                _decode_moves(expand(moves)),
+                Outcome(WINNERS[half_points], reason),
+                Termination(termination),
+                detail,
+                Effort(*efforts[:4]),
+                Effort(*efforts[4:]),
+            )
+            return StoredGame(GameKey(index, number), *pairing.colours(number), record)
+
+        for row in self._pages(columns, condition, 100):
+            yield self.session.decode(decode, *row)
+
+
+def _decode_opening(rows: list[Any]) -> Opening:
+    [(fen, moves, name)] = rows
+    return Opening(fen, tuple(moves.split()), name)
 
 
 def _decode_moves(text: str | bytes) -> tuple[PlayedMove, ...]:

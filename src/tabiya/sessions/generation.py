@@ -3,6 +3,7 @@
 import json
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
@@ -12,7 +13,8 @@ from tabiya.formats.training.games import LARGEST_SCORE, NO_MOVE, NO_SCORE, Scor
 from tabiya.games import Game, Outcome
 from tabiya.sessions.records import Bundle, GameKey, GameRecord, Opening, PlayedMove, Player, Termination
 from tabiya.sessions.series import WINNERS, Series, StoredGame
-from tabiya.sessions.store import Session, expand
+from tabiya.sessions.store import Session
+from tabiya.sessions.values import expand
 from tabiya.support.errors import InputError
 
 GENERATE = "generate"
@@ -55,11 +57,23 @@ class Totals(NamedTuple):
     draws: int = 0
 
 
+@dataclass(frozen=True)
+class _GenerationRecord:
+    order: int
+    config: dict[str, Any]
+    positions: int
+    seconds: float
+    player: tuple[str, str, str]
+    """Its name, its settings and the digest of its files."""
+    openings: str
+    engineVersion: str
+    program: str | None = None
+
+
 def generation_names(session: Session) -> list[str]:
     """In the order in which they began."""
-    records = session.records(_PREFIX)
-    with session.decoding():
-        return [name.removeprefix(_PREFIX) for name in sorted(records, key=lambda name: int(records[name]["order"]))]
+    records = session.records(_PREFIX, _GenerationRecord)
+    return [name.removeprefix(_PREFIX) for name in sorted(records, key=lambda name: records[name].order)]
 
 
 class StoredGeneration(Series):
@@ -73,34 +87,33 @@ class StoredGeneration(Series):
         if not names or (name is not None and name not in names):
             raise InputError(f"{session.path}: there are no generated games{f' called {name!r}' if name else ''} here")
         self.session, self.name = session, name or names[-1]
-        self._record: dict[str, Any] = session.get(_PREFIX + self.name)
-        with session.decoding():
-            self.config_data: dict[str, Any] = dict(self._record["config"])
-            self.wanted_positions, self.seconds = int(self._record["positions"]), float(self._record["seconds"])
-            self.engine_signature, self.openings_digest = str(self._record["engineVersion"]), self._record["openings"]
+        record: _GenerationRecord = session.get(_PREFIX + self.name, kind=_GenerationRecord)
+        self._record, self.config_data = record, record.config
+        self.wanted_positions, self.seconds = record.positions, record.seconds
+        self.engine_signature, self.openings_digest = record.engineVersion, record.openings
 
     @classmethod
     def create(
         cls, session: Session, name: str, config_data: Mapping[str, Any], player: Player, openings: Bundle, version: str
     ) -> Self:
-        record = {
-            "order": len(generation_names(session)),
-            "config": config_data,
-            "positions": config_data["generation"]["positions"],
-            "seconds": 0,
-            "player": [player.name, player.settings, session.put_files(player.files.blobs).digest],
-            "program": player.program,
-            "openings": session.put_files(openings.blobs).digest,
-            "engineVersion": version,
-        }
-        session.put(_PREFIX + name, record)
+        record = _GenerationRecord(
+            order=len(generation_names(session)),
+            config=dict(config_data),
+            positions=config_data["generation"]["positions"],
+            seconds=0,
+            player=(player.name, player.settings, session.put_files(player.files.blobs).digest),
+            openings=session.put_files(openings.blobs).digest,
+            engineVersion=version,
+            program=player.program,
+        )
+        session.put(_PREFIX + name, vars(record))
         session.commit()
         return cls(session, name)
 
     def save(self) -> None:
         """Commit the games added, and the attributes that may change."""
         changing = {"positions": self.wanted_positions, "seconds": self.seconds, "engineVersion": self.engine_signature}
-        self.session.put(_PREFIX + self.name, self._record | changing)
+        self.session.put(_PREFIX + self.name, vars(self._record) | changing)
         self.session.commit()
 
     @property
@@ -113,9 +126,8 @@ class StoredGeneration(Series):
     @cached_property
     def players(self) -> dict[str, Player]:
         """There is one."""
-        with self.session.decoding():
-            name, settings, digest = map(str, self._record["player"])
-        return {name: Player(name, settings, Bundle(digest), self._record.get("program"))}
+        name, settings, digest = self._record.player
+        return {name: Player(name, settings, Bundle(digest), self._record.program)}
 
     def totals(self) -> Totals:
         sums = ", ".join(f"coalesce(sum({column}), 0)" for column in _COUNTS)
@@ -144,15 +156,14 @@ class StoredGeneration(Series):
         sql = f"SELECT first, data FROM generated WHERE series = ? AND first >= ? ORDER BY first LIMIT {_ROWS_AT_ONCE}"
         while rows := self.session.query(sql, (self.name, number)):
             for first, data in rows:
-                with self.session.decoding():
-                    if first != number:
-                        raise ValueError(f"generated game {number + 1:,} is missing")
-                    header, games = self._decode(first, expand(data))
+                if first != number:
+                    raise self.session.damaged(f"generated game {number + 1:,} is missing")
+                header, games = self.session.decode(self._decode, first, data)
                 yield first, header, games
                 number += len(header)
 
     def _decode(self, first: int, data: bytes) -> tuple[list[Any], ScoredGames]:
-        text, _, body = data.partition(b"\n")
+        text, _, body = expand(data).partition(b"\n")
         header = json.loads(text)
         fens, lengths, half_points, *_ = zip(*header, strict=True)
         if min(lengths) < 0 or not 0 <= min(half_points) <= max(half_points) <= 2:

@@ -60,13 +60,13 @@ def games_to_open(session: Session) -> Iterator[PlayedGame]:
         start: Opening, moves: tuple[PlayedMove, ...], names: tuple[str, str], end: Outcome | None
     ) -> PlayedGame:
         line, sides = [*map(PlayedMove, start.moves), *moves], {True: names[0], False: names[1]}
-        return PlayedGame(game=series.game.title, fen=start.fen, moves=line, names=sides, ending=end, date="")
+        fields = {"game": series.game.title, "fen": start.fen, "moves": line, "names": sides, "ending": end, "date": ""}
+        return session.decode(PlayedGame.model_validate, fields)
 
-    with session.decoding():
-        for _, white, black, record in series.games():
-            yield played(record.opening, record.moves, (white, black), record.outcome)
-        if isinstance(series, StoredBatch):
-            pairings = series.pairings()
-            for (index, number), moves in series.unfinished().items():
-                opening = series.opening(pairings[index].opening_number(number))
-                yield played(opening, moves, pairings[index].colours(number), None)
+    for _, white, black, record in series.games():
+        yield played(record.opening, record.moves, (white, black), record.outcome)
+    if isinstance(series, StoredBatch):
+        pairings = series.pairings()
+        for (index, number), moves in series.unfinished().items():
+            opening = series.opening(pairings[index].opening_number(number))
+            yield played(opening, moves, pairings[index].colours(number), None)

@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
-from pydantic.alias_generators import to_camel
+from pydantic.alias_generators import to_camel, to_snake
 
 from tabiya.formats.json_data import json_of
 from tabiya.sessions.store import Session
+from tabiya.sessions.values import as_kind
 
 _CHECKPOINT = "tuning/checkpoint"
 
@@ -78,10 +79,11 @@ class Checkpoint:
 
     @classmethod
     def read(cls, session: Session, round_number: int) -> Self | None:
-        last = session.get(_CHECKPOINT)
-        with session.decoding():
-            if last is None or last.get("roundNumber") != round_number:
-                return None
-            arrays, losses = session.files(last["state"]).blobs["optimiser"], [EpochLoss(*e) for e in last["losses"]]
-            learner = dict(last["architecture"]), int(last["steps"]), arrays
-            return cls(round_number, int(last["update"]), *learner, losses, int(last["chunks"]), float(last["squares"]))
+        last = session.get(_CHECKPOINT, {}, dict[str, Any])
+        return session.decode(cls._decode, session, last) if last.get("roundNumber") == round_number else None
+
+    @classmethod
+    def _decode(cls, session: Session, record: Mapping[str, Any]) -> Self:
+        fields = {to_snake(name): value for name, value in record.items()}
+        checkpoint: Self = as_kind(fields | {"arrays": session.files(record["state"]).blobs["optimiser"]}, cls)
+        return checkpoint

@@ -2,6 +2,7 @@
 
 import datetime
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -16,6 +17,18 @@ KIND = "play"
 GAME_PREFIX = "play/game/"
 OPPONENT_PREFIX = "play/opponent/"
 STATE = "play/state"
+
+
+@dataclass(frozen=True)
+class PlayState:
+    current: int
+    """The number of the game that is open."""
+    configured: list[dict[str, Any]]
+    """The sides and limits that the configuration last gave."""
+
+    def __post_init__(self) -> None:
+        if not all(isinstance(each.get("limits"), dict) for each in self.configured):
+            raise ValueError("the limits are missing")
 
 
 class PlayedGame(BaseModel):
@@ -105,5 +118,15 @@ class PlayedGame(BaseModel):
 
 
 def stored_records(session: Session) -> list[PlayedGame]:
-    with session.decoding():
-        return [PlayedGame.model_validate(data) for data in session.records(GAME_PREFIX).values()]
+    return list(session.records(GAME_PREFIX, PlayedGame).values())
+
+
+def stored_opponents(session: Session) -> dict[str, tuple[dict[str, Any], list[str]]]:
+    """By key, each engine's configuration and checksums."""
+    records = session.records(OPPONENT_PREFIX, tuple[dict[str, Any], list[str]])
+    return {name.removeprefix(OPPONENT_PREFIX): record for name, record in records.items()}
+
+
+def stored_state(session: Session) -> PlayState | None:
+    state: PlayState | None = session.get(STATE, kind=PlayState | None)
+    return state

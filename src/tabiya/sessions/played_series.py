@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from tabiya.config.loading.loader import config_from_data
 from tabiya.config.models.rules import DrawRules
 from tabiya.games import Outcome, game_named
-from tabiya.sessions.played_game import OPPONENT_PREFIX, PlayedGame, stored_records
+from tabiya.sessions.played_game import PlayedGame, stored_opponents, stored_records
 from tabiya.sessions.records import GameKey, GameRecord, Opening, Player, Termination
 from tabiya.sessions.series import Series, StoredGame
 from tabiya.sessions.store import Session
@@ -27,8 +26,7 @@ class PlayedSeries(Series):
         self.records = {
             place: each for place, each in enumerate(stored_records(session)) if each.game == name and not each.is_blank
         }
-        with session.decoding():
-            game = game_named(name)
+        game = session.decode(game_named, name)
         self.config_data = {"game": game.name} | ({"variant": name} if name != game.name else {})
 
     @property
@@ -41,22 +39,22 @@ class PlayedSeries(Series):
 
     def games(self) -> Iterator[StoredGame]:
         for place, played in self.records.items():
-            with self.session.decoding():
-                outcome = played.ending or self.game.outcome(played.board(self.game), self._draw_rules(played))
+            outcome = played.ending or self._outcome_by_rule(played)
             record = GameRecord(Opening(played.fen), tuple(played.moves), outcome or _UNFINISHED, _termination(outcome))
             yield StoredGame(GameKey(0, place), played.names.get(True, "?"), played.names.get(False, "?"), record)
 
     def numbered(self) -> Iterator[tuple[int, StoredGame]]:
         return ((each.key.number + 1, each) for each in self.games())
 
-    def _draw_rules(self, played: PlayedGame) -> DrawRules:
-        """Those under which it was played, where the session has them."""
-        return self._rules_by_opponent.get(played.opponent, self.config.draw_rules)
+    def _outcome_by_rule(self, played: PlayedGame) -> Outcome | None:
+        """Under the rules of its time, where the session has them."""
+        rules = self._rules_by_opponent.get(played.opponent, self.config.draw_rules)
+        return self.game.outcome(self.session.decode(played.board, self.game), rules)
 
     @cached_property
     def _rules_by_opponent(self) -> dict[str, DrawRules]:
-        opponents = self.session.records(OPPONENT_PREFIX).items()
-        return {key.removeprefix(OPPONENT_PREFIX): config_from_data(data).draw_rules for key, (data, _) in opponents}
+        opponents = stored_opponents(self.session).items()
+        return {key: self.session.config_from(data).draw_rules for key, (data, _) in opponents}
 
 
 def _termination(outcome: Outcome | None) -> Termination:

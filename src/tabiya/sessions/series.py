@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
-from tabiya.config.loading.loader import config_from_data
 from tabiya.config.models.root import GAMES, Config
 from tabiya.config.models.rules import Variant
 from tabiya.games import DEFAULT_GAME, Game, get_game
@@ -66,8 +65,7 @@ class Series(ABC):
 
     @cached_property
     def config(self) -> Config:
-        with self.session.decoding():
-            return config_from_data(self.config_data)
+        return self.session.config_from(self.config_data)
 
     @cached_property
     def game(self) -> Game:
@@ -80,12 +78,10 @@ class Series(ABC):
         return get_game(name, Variant(variant))
 
     def openings_to_draw(self) -> Bundle:
-        with self.session.decoding():
-            return as_drawn(self.session, self.config, self.opening_files)
+        return self.session.decode(as_drawn, self.session, self.config, self.opening_files)
 
     def settings_of(self, player: Player) -> Config:
-        with self.session.decoding():
-            return player.config()
+        return self.session.decode(player.config)
 
     def with_files(self, players: Iterable[Player]) -> dict[str, Player]:
         """Ready to play. Files that several share are read once."""

@@ -5,26 +5,30 @@ import os
 import sqlite3
 import traceback
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
+from pydantic import ValidationError
+
+from tabiya.config.loading.loader import config_from_data
+from tabiya.config.models.root import Config
 from tabiya.sessions.lock import lock_for_writing, require_locks
 from tabiya.sessions.migrations.formats import migrate
 from tabiya.sessions.records import Bundle
 from tabiya.sessions.schema import APPLICATION_ID, FORMAT_VERSION, empty_database, type_checks
+from tabiya.sessions.values import LARGEST_VALUE, expand, from_json
 from tabiya.support.command_lines import join_command
 from tabiya.support.errors import InputError, TabiyaError, argument, command
 from tabiya.support.files import replacing
 from tabiya.version import __version__
 
 SUFFIX = ".tabiya"
-LARGEST_VALUE = 1 << 30
-"""The most bytes that one stored file or game may have, once decompressed."""
 
 _HEADER_BYTES = 100
 _BUSY_MILLISECONDS = 120_000
+_Value = TypeVar("_Value")
 _BAD_SCHEMA = "the description of its tables is not text"
 _DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT)
 
@@ -47,14 +51,6 @@ def is_session(path: Path) -> bool:
     except UnicodeDecodeError:  # SQLite's own message quotes a damaged schema.
         pass
     return True
-
-
-def expand(data: bytes) -> bytes:
-    inflater = zlib.decompressobj()
-    expanded = inflater.decompress(data, LARGEST_VALUE)
-    if not inflater.eof:
-        raise ValueError(f"a stored value is cut short, or is over {LARGEST_VALUE:,} bytes")
-    return expanded
 
 
 class Session:
@@ -172,9 +168,17 @@ class Session:
     def damaged(self, cause: object) -> InputError:
         return InputError(f"{self.path}: this session is damaged: {cause}")
 
+    def decode(self, read: Callable[..., _Value], *stored: Any) -> _Value:
+        """Where what is stored becomes a value. Any failure of ``read`` is damage to the file."""
+        with self.interpreting():
+            return read(*stored)
+
+    def config_from(self, data: Any) -> Config:
+        return self.decode(config_from_data, data)
+
     @contextmanager
-    def decoding(self) -> Iterator[None]:
-        """Wrap code that only interprets stored values in this: its errors are then reported as damage to the file.
+    def interpreting(self) -> Iterator[None]:
+        """For a command that works through stored games, since only that shows a well-formed move to be illegal.
 
         Nothing in it may start a player or read another file, whose failures have other causes.
         """
@@ -182,6 +186,9 @@ class Session:
             yield
         except InputError as error:
             raise error if str(error).startswith(str(self.path)) else self.damaged(error) from None
+        except ValidationError as error:
+            place, cause = ".".join(map(str, error.errors()[0]["loc"])), error.errors()[0]["msg"]
+            raise self.damaged(f"a stored value cannot be read ({place or error.title}: {cause})") from None
         except (ValueError, RecursionError, zlib.error) as error:
             raise self.damaged(f"a stored value cannot be read ({error})") from None
         except (TypeError, LookupError, AttributeError, ArithmeticError) as error:
@@ -238,22 +245,20 @@ class Session:
         """The version of Tabiya that began it."""
         return str(self.get("tabiyaVersion", ""))
 
-    def get(self, name: str, default: Any = None) -> Any:
-        """A record: any JSON value, kept under a name."""
+    def get(self, name: str, default: Any = None, kind: Any = Any) -> Any:
+        """A record: any JSON value, kept under a name. It is checked against the type ``kind``, and made into one."""
         rows = self.query("SELECT json FROM records WHERE name = ?", (name,))
-        with self.decoding():
-            return json.loads(rows[0][0]) if rows else default
+        return self.decode(from_json, rows[0][0], kind) if rows else default
 
     def put(self, name: str, value: object) -> None:
         self.query("INSERT OR REPLACE INTO records VALUES (?, ?)", (name, json.dumps(value)))
 
-    def records(self, prefix: str) -> dict[str, Any]:
+    def records(self, prefix: str, kind: Any = Any) -> dict[str, Any]:
         """The records whose names start with ``prefix``, in the order of their names."""
         rows = self.query(
             "SELECT name, json FROM records WHERE substr(name, 1, ?) = ? ORDER BY name", (len(prefix), prefix)
         )
-        with self.decoding():
-            return {name: json.loads(text) for name, text in rows}
+        return {name: self.decode(from_json, text, kind) for name, text in rows}
 
     def stored_settings(self) -> list[Any]:
         """Every stored value that is a configuration, or holds one."""
@@ -261,8 +266,7 @@ class Session:
             """SELECT config FROM batches UNION SELECT settings FROM players
             UNION SELECT json FROM records WHERE instr(json, '"ioOptions"')"""
         )
-        with self.decoding():
-            return [json.loads(text) for (text,) in rows]
+        return [self.decode(from_json, text) for (text,) in rows]
 
     def put_files(self, blobs: Mapping[str, bytes]) -> Bundle:
         """Store a set of files, unless the same set is stored already. ``files`` finds it by its digest."""
@@ -279,8 +283,7 @@ class Session:
 
     def files(self, digest: str) -> Bundle:
         rows = self.query("SELECT name, data FROM files WHERE bundle = ?", (digest,))
-        with self.decoding():
-            bundle = Bundle.of({name: expand(data) for name, data in rows})
+        bundle = Bundle.of({name: self.decode(expand, data) for name, data in rows})
         if bundle.digest != digest:
             raise self.damaged("its copy of a file has changed")
         return bundle

@@ -14,7 +14,7 @@ def scored_games(series: Series) -> Iterator[ScoredGames]:
         yield from series.scored_games()
         return
     game, place = series.game, f"{series.session.path}, game"
-    with series.session.decoding():
+    with series.session.interpreting():
         yield from grouped(
             _scored(game, stored.record, f"{place} {number:,}")
             for number, stored in series.numbered()

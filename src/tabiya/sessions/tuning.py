@@ -1,11 +1,13 @@
 """What a tuning session keeps besides its games, and the reader from which a report draws it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
-from itertools import starmap
+from dataclasses import asdict, dataclass, field, fields
+from functools import cached_property
 from typing import Any, NamedTuple, Self
 
+from tabiya.formats.json_data import json_of
 from tabiya.sessions.store import Session
+from tabiya.sessions.values import as_kind
 
 START = "tuning/start"
 PLAYER_SOURCE, OPENINGS_SOURCE = "a book or a custom criterion", "batch.openings.file"
@@ -21,6 +23,22 @@ _STEPS = "tuning/step/"
 _PROBES = "tuning/probes/"
 _TEACHER = "tuning/teacher"
 NEVER_SEEN = "it never matters in the data"
+
+
+@dataclass(frozen=True)
+class TuningStart:
+    config: dict[str, Any]
+    """Resolved, and with its seed."""
+    sources: dict[str, str]
+    """The digest of each input."""
+    values: dict[str, float]
+    """By tuned key path."""
+    tables: str = ""
+    """The digest of the referee's Syzygy tables."""
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.config.get("randomSeed"), int):
+            raise ValueError("the seed is missing")
 
 
 class LossPoint(NamedTuple):
@@ -107,6 +125,16 @@ class StoredTeacher(NamedTuple):
     """The digest of the bundle that holds its network."""
 
 
+class FitNotes(NamedTuple):
+    """What Texel's loop notes of a candidate."""
+
+    change: list[float]
+    """From the starting values, in the order of the fit's unknowns."""
+    changes: dict[str, list[float]]
+    """As in `Round`."""
+    worths: list[Worth]
+
+
 class Trial(NamedTuple):
     """One candidate's match against the champion."""
 
@@ -134,6 +162,17 @@ class Step:
     trials: list[Trial] = field(default_factory=list)
     is_finished: bool = False
 
+    def __post_init__(self) -> None:
+        if not all(0 <= trial.candidate < len(self.candidates) for trial in self.trials):
+            raise ValueError("a trial has no such candidate")
+        if self.fits and len(self.fits) != len(self.candidates):
+            raise ValueError("a candidate lacks its notes")
+
+    @cached_property
+    def fits(self) -> list[FitNotes]:
+        """One for each candidate, where the method notes them."""
+        return list(as_kind(self.notes.get("candidates", []), list[FitNotes]))
+
     @property
     def games(self) -> int:
         return self.proposal_games + sum(trial.games for trial in self.trials)
@@ -143,10 +182,8 @@ class Step:
         return next((self.candidates[trial.candidate] for trial in self.trials if trial.is_accepted), None)
 
     @property
-    def accepted_notes(self) -> dict[str, Any]:
-        """Where the notes have ``candidates``, a mapping for each, the accepted one's."""
-        notes = self.notes.get("candidates")
-        return next((dict(notes[trial.candidate]) for trial in self.trials if trial.is_accepted and notes), {})
+    def accepted_fit(self) -> FitNotes | None:
+        return next((self.fits[trial.candidate] for trial in self.trials if trial.is_accepted and self.fits), None)
 
     def describe(self) -> str:
         outcomes = [
@@ -158,10 +195,11 @@ class Step:
 
     def to_json(self) -> dict[str, Any]:
         trials = [
-            {"label": self.candidates[index].label, "batch": batch, "games": games, "pairs": pairs, "accepted": won}
-            for index, batch, games, pairs, won in self.trials
+            {"label": self.candidates[each.candidate].label}
+            | json_of(each, "batch", "games", "pairs", accepted=each.is_accepted)
+            for each in self.trials
         ]
-        return {"source": self.source, "games": self.games, "accepted": self.accepted is not None, "trials": trials}
+        return json_of(self, "source", "games", accepted=self.accepted is not None, trials=trials)
 
 
 def has_progress(session: Session) -> bool:
@@ -174,20 +212,12 @@ def has_unstored_games(session: Session) -> bool:
 
 
 def put_step(session: Session, number: int, step: Step) -> None:
-    session.put(f"{_STEPS}{number:07}", vars(step))
+    session.put(f"{_STEPS}{number:07}", {each.name: getattr(step, each.name) for each in fields(step)})
     session.commit()
 
 
 def read_steps(session: Session) -> list[Step]:
-    def decode(record: dict[str, Any]) -> Step:
-        candidates = [StoredCandidate(*each) for each in record["candidates"]]
-        trials = [Trial(*each) for each in record["trials"]]
-        step = replace(Step(**record), candidates=candidates, trials=trials)
-        step.describe()  # A damaged record fails here, where the session can be named.
-        return step
-
-    with session.decoding():
-        return list(map(decode, session.records(_STEPS).values()))
+    return list(session.records(_STEPS, Step).values())
 
 
 def put_teacher(session: Session, teacher: StoredTeacher) -> None:
@@ -196,8 +226,8 @@ def put_teacher(session: Session, teacher: StoredTeacher) -> None:
 
 
 def read_teacher(session: Session) -> StoredTeacher | None:
-    with session.decoding():
-        return None if (record := session.get(_TEACHER)) is None else StoredTeacher(*record)
+    teacher: StoredTeacher | None = session.get(_TEACHER, kind=StoredTeacher)
+    return teacher
 
 
 def add_round(session: Session, number: int, fitted: Round) -> None:
@@ -206,12 +236,7 @@ def add_round(session: Session, number: int, fitted: Round) -> None:
 
 
 def read_rounds(session: Session) -> list[Round]:
-    with session.decoding():
-        rounds = [Round(**each) for each in session.records(_ROUNDS).values()]
-        return [
-            replace(each, curve=list(starmap(LossPoint, each.curve)), worths=list(starmap(Worth, each.worths)))
-            for each in rounds
-        ]
+    return list(session.records(_ROUNDS, Round).values())
 
 
 def put_probes(session: Session, name: str, update: int, half_points: list[list[int]]) -> None:
@@ -222,8 +247,7 @@ def put_probes(session: Session, name: str, update: int, half_points: list[list[
 
 def read_probes(session: Session, name: str, update: int, contests: int, games: int) -> list[list[int]] | None:
     """None unless results of this shape are stored; a changed budget may have changed the shape."""
-    with session.decoding():
-        found = [list(map(int, contest)) for contest in session.get(f"{_PROBES}{name}/{update}", ())]
+    found: list[list[int]] = session.get(f"{_PROBES}{name}/{update}", [], list[list[int]])
     return found if list(map(len, found)) == [games] * contests else None
 
 
@@ -233,8 +257,13 @@ def add_iteration(session: Session, number: int, iteration: Iteration) -> None:
 
 
 def read_iterations(session: Session) -> list[Iteration]:
-    with session.decoding():
-        return [Iteration(*each) for each in session.records(_ITERATIONS).values()]
+    return list(session.records(_ITERATIONS, Iteration).values())
+
+
+def read_start(session: Session) -> TuningStart | None:
+    """None if this is not a tuning session."""
+    start: TuningStart | None = session.get(START, kind=TuningStart)
+    return start
 
 
 @dataclass(frozen=True)
@@ -263,30 +292,32 @@ class TuningHistory:
     @classmethod
     def read(cls, session: Session) -> Self | None:
         """None if this is not a tuning session."""
-        start = session.get(START)
-        if start is None:
-            return None
-        rounds, iterations, result = read_rounds(session), read_iterations(session), session.get(RESULT, {})
-        steps = read_steps(session)
-        with session.decoding():
-            paths = {
-                key: [float(value), *(float(each.values[index]) for each in iterations)]
-                for index, (key, value) in enumerate(start["values"].items())
-            }
-            fits = _champions_changes(steps) if steps else [each.changes for each in rounds]
-            for key, (first, _) in (fits[-1] if fits else {}).items():
-                paths[key] = [float(first), *(float(each.get(key, [first, first])[1]) for each in fits)]
-            tables = [HeatMap(*table) for table in result.get("tables", ())]
-            method = str(start["config"]["tuning"]["method"])
-            outcome = result.get("confirmation"), steps, str(result.get("ending", ""))
-            worths = list(starmap(Worth, result.get("worths", ())))
-            guard = bool(result.get("guarded")), bool(result.get("foundNothing"))
-            return cls(method, start["config"], rounds, iterations, paths, tables, *outcome, *guard, worths)
+        start = read_start(session)
+        return session.decode(cls._decode, session, start) if start else None
+
+    @classmethod
+    def _decode(cls, session: Session, start: TuningStart) -> Self:
+        rounds, iterations, steps = read_rounds(session), read_iterations(session), read_steps(session)
+        if any(len(each.values) != len(start.values) or len(each.half_points) % 2 for each in iterations):
+            raise ValueError("an iteration has the wrong number of values or games")
+        paths = {
+            key: [value, *(each.values[index] for each in iterations)]
+            for index, (key, value) in enumerate(start.values.items())
+        }
+        fits = _champions_changes(steps) if steps else [each.changes for each in rounds]
+        for key, (first, _) in (fits[-1] if fits else {}).items():
+            paths[key] = [first, *(each.get(key, [first, first])[1] for each in fits)]
+        result, method = session.get(RESULT, {}), str(start.config["tuning"]["method"])
+        tables = as_kind(result.get("tables", []), list[HeatMap])
+        worths = as_kind(result.get("worths", []), list[Worth])
+        outcome = result.get("confirmation"), steps, str(result.get("ending", ""))
+        guard = bool(result.get("guarded")), bool(result.get("foundNothing"))
+        return cls(method, start.config, rounds, iterations, paths, tables, *outcome, *guard, worths)
 
 
 def _champions_changes(steps: Sequence[Step]) -> list[dict[str, list[float]]]:
     """After each step, where the method notes them."""
     changes: list[dict[str, list[float]]] = [{}]
     for step in steps:
-        changes.append(step.accepted_notes.get("changes", changes[-1]))
+        changes.append(step.accepted_fit.changes if step.accepted_fit else changes[-1])
     return changes[1:]

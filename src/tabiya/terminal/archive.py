@@ -4,7 +4,16 @@ import os
 from pathlib import Path
 from typing import Any
 
-from tabiya.sessions.played_game import GAME_PREFIX, KIND, OPPONENT_PREFIX, STATE, PlayedGame, stored_records
+from tabiya.sessions.played_game import (
+    GAME_PREFIX,
+    KIND,
+    OPPONENT_PREFIX,
+    STATE,
+    PlayedGame,
+    stored_opponents,
+    stored_records,
+    stored_state,
+)
 from tabiya.sessions.store import SUFFIX, Session, holds_data
 from tabiya.support.errors import InputError
 from tabiya.terminal.conditions import stored_limits
@@ -47,12 +56,12 @@ class GameArchive:
                 raise
 
     def _read_state(self, session: Session) -> None:
-        with session.decoding():
-            for name, stored in session.records(OPPONENT_PREFIX).items():
-                self.opponents[name.removeprefix(OPPONENT_PREFIX)] = Opponent(*stored)
-            if state := session.get(STATE):
-                self.current = self.records[state["current"] - 1]
-                self.configured = [each | {"limits": stored_limits(each["limits"])} for each in state["configured"]]
+        self.opponents |= {key: Opponent(*stored) for key, stored in stored_opponents(session).items()}
+        if state := stored_state(session):
+            if not 0 < state.current <= len(self.records):
+                raise session.damaged(f"it has no game {state.current}")
+            self.current = self.records[state.current - 1]
+            self.configured = [each | {"limits": stored_limits(each["limits"])} for each in state.configured]
 
     def open(self) -> Session:
         """Become the file's writer. Games that another process has put there meanwhile come first."""

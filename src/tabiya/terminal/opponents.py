@@ -15,7 +15,13 @@ from tabiya.config.models.search import LIMITS
 from tabiya.experiments.consent import Consent, ask_for_consent, what_would_run
 from tabiya.players.identity import checksum
 from tabiya.players.searchers import Searcher
-from tabiya.sessions.played_game import KIND, OPPONENT_PREFIX, STATE, PlayedGame, stored_records
+from tabiya.sessions.played_game import (
+    KIND,
+    PlayedGame,
+    stored_opponents,
+    stored_records,
+    stored_state,
+)
 from tabiya.sessions.store import SUFFIX, Session, is_session
 from tabiya.support.command_lines import join_command
 from tabiya.support.errors import InputError
@@ -61,10 +67,9 @@ def has_unfinished_game(path: Path) -> bool:
     if not is_session(path):
         return False
     with suppress(InputError), Session.read(path) as session:
-        if session.kind == KIND:
-            with session.decoding():
-                number = session.get(STATE, {}).get("current") or 0
-                return any(each.moves and not each.ending for each in stored_records(session)[number - 1 : number])
+        if session.kind == KIND and (state := stored_state(session)):
+            current = stored_records(session)[state.current - 1 : state.current]
+            return any(each.moves and not each.ending for each in current)
     return False
 
 
@@ -73,13 +78,13 @@ def own_opponent(path: Path, number: int | None, trust: Consent) -> Config | Non
     with Session.read(path) as session:
         if session.kind != KIND:
             return None
-        records = stored_records(session)
-        with session.decoding():
-            number = number or session.get(STATE, {}).get("current")
-            if not number or number > len(records):
-                return None
-            record = records[number - 1]
-            config = record.opponent and config_from_data(session.get(OPPONENT_PREFIX + record.opponent)[0])
+        records, state = stored_records(session), stored_state(session)
+        number = number or (state.current if state else 0)
+        if not 0 < number <= len(records):
+            return None
+        record = records[number - 1]
+        data, _ = stored_opponents(session).get(record.opponent, (None, None))
+        config = data and session.config_from(data)
     if not config:
         return _guess(path, number, record)
     ask_for_consent(path, what_would_run(config), trust)
@@ -87,7 +92,7 @@ def own_opponent(path: Path, number: int | None, trust: Consent) -> Config | Non
 
 
 def _guess(path: Path, number: int, record: PlayedGame) -> Config | None:
-    """Earlier releases kept only its name. A session is by default called after its configuration."""
+    """Where the session has only the name. A session is by default called after its configuration."""
     if not (name := record.opponent_name):
         return None
     beside = (path.with_name(path.name.removesuffix(SUFFIX) + suffix) for suffix in (".yaml", ".yml"))

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from tabiya.config.loading.loader import config_from_data, dump_config
+from tabiya.config.loading.loader import dump_config
 from tabiya.config.models.root import Config
 from tabiya.engine.resources import Resources
 from tabiya.sessions import tuning as stored
@@ -152,9 +152,8 @@ class ClosedLoop(Method):
         return StoredCandidate(candidate.label, dump_config(candidate.config)[EVALUATION], digest)
 
     def _restore(self, candidate: StoredCandidate, matches: Matches) -> Candidate:
-        with matches.session.decoding():
-            config = config_from_data(dump_config(self.start) | {EVALUATION: candidate.evaluation})
-            files = matches.session.files(candidate.files)
+        config = matches.session.config_from(dump_config(self.start) | {EVALUATION: candidate.evaluation})
+        files = matches.session.files(candidate.files)
         if Resources(files.blobs).has_code:
             raise matches.session.damaged("a candidate holds code")
         return Candidate(config, candidate.label, files)

@@ -18,10 +18,6 @@ from tabiya.tuning.player import player_data
 from tabiya.tuning.verdicts import proven_sign, verdict
 
 
-def heading(method: str, seed: int) -> str:
-    return f"Written by `tabiya tune`: method {method}, seed {seed}."
-
-
 @dataclass(frozen=True)
 class TuningResult:
     start: Config
@@ -92,7 +88,8 @@ class TuningResult:
 
     def to_yaml(self) -> str:
         """Of the ``player``."""
-        comment = "\n".join([heading(self.method, self.seed), self.verdict, *self.oddities])
+        heading = f"Written by `tabiya tune`: method {self.method}, seed {self.seed}."
+        comment = "\n".join([heading, self.verdict, *self.oddities])
         return to_yaml(player_data(self.start, self.config, self.chosen), comment)
 
     def _repr_html_(self) -> str:

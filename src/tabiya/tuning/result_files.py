@@ -8,11 +8,11 @@ from tabiya.config.models.root import Config
 from tabiya.config.models.tuning import TuningMethod
 from tabiya.engine.resources import NETWORK_BLOB
 from tabiya.outputs import Output, kinds
-from tabiya.sessions import tuning as stored
+from tabiya.sessions.migrations.formats import RESULT_HEADING
 from tabiya.sessions.store import Session, holds_data
 from tabiya.support.errors import InputError, TabiyaError, argument
 from tabiya.support.files import same_file
-from tabiya.tuning.result import TuningResult, heading
+from tabiya.tuning.result import TuningResult
 from tabiya.tuning.spsa.openbench import result_text
 
 _WRITTEN = "written"
@@ -51,15 +51,10 @@ class ResultFiles:
     def _is_own(self, file: Output, store: Session) -> bool:
         if (digests := store.get(_WRITTEN)) is not None:
             return _digest(file.path.read_bytes()) in digests
-        # Earlier releases kept no digests, but headed the configuration with the tuning's method and seed.
-        if store.get(stored.RESULT) is None:
-            return False
-        if self._configuration is None:
-            return True
-        with store.decoding():
-            began = store.get(stored.START)["config"]
-            first_line = f"# {heading(began['tuning']['method'], began['randomSeed'])}".encode()
-        return self._configuration.replaces_something and self._configuration.path.read_bytes().startswith(first_line)
+        heading, configuration = str(store.get(RESULT_HEADING, "")).encode(), self._configuration
+        if not heading or configuration is None:
+            return bool(heading)
+        return configuration.replaces_something and configuration.path.read_bytes().startswith(heading)
 
     def write(self, result: TuningResult, store: Session) -> None:
         """The network comes first, since the configuration is of no use without it."""

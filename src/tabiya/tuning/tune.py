@@ -152,11 +152,10 @@ def _confirm(result: TuningResult, name: str, matches: Matches) -> TuningResult:
 
 def _begin(store: Session, config: Config, method: Method, sources: dict[str, str], files: GameFiles) -> int:
     """Record how the tuning starts, or check that it started so. Returns its seed."""
-    began = store.get(stored.START)
+    began = stored.read_start(store)
     # A run that failed before it had anything to keep does not bind the next one.
     if began is not None and (series_names(store) or stored.has_progress(store)):
-        with store.decoding():
-            data, seed, before = dict(began["config"]), int(began["config"]["randomSeed"]), dict(began["sources"])
+        data, seed, before = began.config, int(began.config["randomSeed"]), began.sources
         require_whole(store)
         refuse_changes(store, data, config, _MAY_CHANGE)
         if changed := next((name for name, digest in sources.items() if before.get(name) != digest), None):
@@ -172,11 +171,10 @@ def _begin(store: Session, config: Config, method: Method, sources: dict[str, st
     else:
         seed = with_seed(config).random_seed or 0
     data = dump_config(config) | {"randomSeed": seed}
-    record = {"config": data, "sources": sources, "values": method.start_values, "tables": files.tables.digest}
     # SPSA stores no games, so without this its session could lack the files that it was tuned with.
     for bundle in (files.player, files.openings, files.tables):
         store.put_files(bundle.blobs)
-    store.put(stored.START, record)
+    store.put(stored.START, vars(stored.TuningStart(data, sources, dict(method.start_values), files.tables.digest)))
     store.put("folder", str(store.path.absolute().parent))
     store.commit()
     return seed

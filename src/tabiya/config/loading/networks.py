@@ -6,9 +6,8 @@ from contextlib import suppress
 
 from tabiya.config.loading.nodes import Mistakes, Node
 from tabiya.config.loading.sources import find_config, read_layers
-from tabiya.config.models.network import NETWORK_MAGIC
+from tabiya.config.models.network import HAND_WRITTEN_PRESETS, HEADER_START, NETWORK_MAGIC, header_length
 
-_HAND_WRITTEN_PRESETS = {"chess": "strong", "xiangqi": "xiangqi"}
 _LONGEST_HEADER = 1 << 20
 _EVALUATION, _WEIGHTS = "evaluationOptions", "criteriaWeights"
 
@@ -18,7 +17,7 @@ def weights_to_restore(base: Node, layer: Node, game: str) -> Node | None:
     file = layer.child(_EVALUATION, "network", "filePath")
     if file is None or not _plays_alone(base) or not _has_base(file.value):
         return None
-    weights = read_layers(find_config(_HAND_WRITTEN_PRESETS[game]), Mistakes())[-1].child(_EVALUATION, _WEIGHTS)
+    weights = read_layers(find_config(HAND_WRITTEN_PRESETS[game]), Mistakes())[-1].child(_EVALUATION, _WEIGHTS)
     return weights and Node({_EVALUATION: Node({_WEIGHTS: weights}, layer.place)}, layer.place)
 
 
@@ -37,7 +36,6 @@ def _has_base(path: object) -> bool:
     """A file that is no network is left for the engine to refuse."""
     if isinstance(path, str) and os.path.isfile(path):
         with suppress(OSError, ValueError, KeyError, TypeError, RecursionError), open(path, "rb") as file:
-            if file.read(len(NETWORK_MAGIC)) == NETWORK_MAGIC:
-                length = min(int.from_bytes(file.read(4), "little"), _LONGEST_HEADER)
-                return bool(json.loads(file.read(length))["base"])
+            if (start := file.read(HEADER_START)).startswith(NETWORK_MAGIC):
+                return bool(json.loads(file.read(min(header_length(start), _LONGEST_HEADER)))["base"])
     return False

@@ -10,6 +10,13 @@ from tabiya.config.models.paths import FilePath
 MINIMUM_WIDTH, MAXIMUM_WIDTH = 16, 1024
 MAXIMUM_BUCKETS, MAXIMUM_KING_BUCKETS = 8, 4
 NETWORK_MAGIC = b"TbyaNet\n"
+HAND_WRITTEN_PRESETS = {"chess": "strong", "xiangqi": "xiangqi"}
+"""By game, the best preset without a network. Networks are added to its criteria, and explained by them."""
+HEADER_START = len(NETWORK_MAGIC) + 4
+
+
+def header_length(start_of_file: bytes) -> int:
+    return int.from_bytes(start_of_file[len(NETWORK_MAGIC) : HEADER_START], "little")
 
 
 class NetworkFormat(Choice):

@@ -86,9 +86,7 @@ class Config(Section):
     @classmethod
     def _clock_suits_player(cls, options: SearchOptions, info: ValidationInfo) -> SearchOptions:
         if info.data.get("engine") and options.time_control and options.time_control.nodes_per_second:
-            raise ValueError(
-                "timeControl.nodesPerSecond is for Tabiya's own search; a program's time is real"
-            )
+            raise ValueError("timeControl.nodesPerSecond is for Tabiya's own search; a program's time is real")
         return options
 
     @field_validator("generation")

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import struct
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,7 +9,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tabiya.config.models.network import MAXIMUM_BUCKETS, NETWORK_MAGIC, NetworkFormat, NetworkOptions
+from tabiya.config.models.network import (
+    HEADER_START,
+    MAXIMUM_BUCKETS,
+    NETWORK_MAGIC,
+    NetworkFormat,
+    NetworkOptions,
+    header_length,
+)
 from tabiya.engine.network.architecture import Architecture
 from tabiya.games import Game
 from tabiya.kernel.evaluation.network_records import MOST_MEN
@@ -20,7 +26,6 @@ FORMAT = 2
 """Format 1 lacks the header's keys for king buckets and bullet's buckets."""
 LARGEST_FILE = 16 << 20
 ACTIVATION_FACTOR, OUTPUT_FACTOR, SCALE = 255, 64, 400
-_LENGTH = struct.Struct("<I")
 _DIGEST_BYTES = 32
 _LARGEST_SHORT = 2**15 - 1
 _LARGEST_ACTIVATION_FACTOR = 1024
@@ -54,8 +59,8 @@ class Network:
         header = {"format": FORMAT, **self.architecture.to_json(), **factors}
         text = json.dumps(header | {"base": self.base, "training": self.training}).encode()
         shorts = (each.astype("<i2").tobytes() for each in (self.input_weights, self.biases, self.output_weights))
-        parts = NETWORK_MAGIC, _LENGTH.pack(len(text)), text, *shorts, self.output_biases.astype("<i4").tobytes()
-        body = b"".join(parts)
+        start = NETWORK_MAGIC + len(text).to_bytes(4, "little") + text
+        body = b"".join((start, *shorts, self.output_biases.astype("<i4").tobytes()))
         return body + hashlib.sha256(body).digest()
 
 
@@ -72,10 +77,10 @@ def read_network(data: bytes, options: NetworkOptions, game: Game) -> Network:
 def _read_own(data: bytes, game: Game) -> Network:
     if not data.startswith(NETWORK_MAGIC):
         raise ValueError("this is not a Tabiya network; for one in bullet's simple format, add `format: bullet`")
-    body, start = data[:-_DIGEST_BYTES], len(NETWORK_MAGIC) + _LENGTH.size
+    body, start = data[:-_DIGEST_BYTES], HEADER_START
     if len(body) < start or hashlib.sha256(body).digest() != data[-_DIGEST_BYTES:]:
         raise ValueError("this network is damaged or cut short: its checksum is wrong")
-    end = start + _LENGTH.unpack_from(body, len(NETWORK_MAGIC))[0]
+    end = start + header_length(body)
     try:
         header = json.loads(body[start:end])
         if header["format"] > FORMAT:

@@ -5,7 +5,7 @@ from itertools import islice
 
 from tabiya.experiments.credits import Credits
 from tabiya.experiments.programs import Programs
-from tabiya.experiments.verification.series import Replay, check_for
+from tabiya.experiments.verification.series import GameToRepeat, check_for
 from tabiya.play.pools import Pool
 from tabiya.sessions.batch import StoredBatch
 from tabiya.sessions.series import Series
@@ -17,7 +17,7 @@ _LOG = logging.getLogger(__name__)
 
 def why_not_repeated(series: Series, pool: Pool) -> str | None:
     """None if a sample of the latest player's games, with one of every pairing, comes out the same."""
-    with series.session.decoding():
+    with series.session.interpreting():
         check, credits = check_for(series), Credits(series)
         if check.obstacles:
             name, why = next(iter(check.obstacles.items()))
@@ -26,7 +26,7 @@ def why_not_repeated(series: Series, pool: Pool) -> str | None:
         cases = (case for case in check.cases() if credits.generation(case.key) == latest)
         size = max(_SAMPLE_GAMES, len(series.pairings()) if isinstance(series, StoredBatch) else 0)
         outcomes = [case.follow() for case in islice(cases, size)]
-    replays = [each for each in outcomes if isinstance(each, Replay)]
+    replays = [each for each in outcomes if isinstance(each, GameToRepeat)]
     if not replays or len(replays) < len(outcomes):
         return "it draws other openings" if any(outcomes) else "there is no game to compare it by"
     _LOG.info("Another release played the earlier games; playing %d of them again, to compare.", len(replays))

@@ -18,7 +18,7 @@ from tabiya.sessions.series import Series, StoredGame
 from tabiya.support.errors import InputError
 
 
-class Replay(NamedTuple):
+class GameToRepeat(NamedTuple):
     job: AnyJob
     compare: Callable[[Any], Finding | None]
     """Takes the job's result."""
@@ -29,7 +29,7 @@ class Case(NamedTuple):
 
     key: GameKey
     quick_finding: Finding | None
-    follow: Callable[[], Replay | Finding | None]
+    follow: Callable[[], GameToRepeat | Finding | None]
     """Checks it move by move, or says how to play it again."""
 
 
@@ -68,7 +68,7 @@ class BatchCheck(SeriesCheck):
             finding = checks.check_totals(stored.record, self.series.digest_of(stored.key))
             yield Case(stored.key, finding, partial(self._follow, stored))
 
-    def _follow(self, stored: StoredGame) -> Replay | Finding | None:
+    def _follow(self, stored: StoredGame) -> GameToRepeat | Finding | None:
         key, white, black, record = stored
         drawn = self._drawn_opening(self._pairings[key.pairing].opening_number(key.number))
         if finding := checks.compare_openings(record.opening, drawn):
@@ -77,7 +77,7 @@ class BatchCheck(SeriesCheck):
             return checks.check_rules(self._rules, record)
         players, seed = self.repeatable, f"{self.seed}/game/{key.number}"
         job = Job(key, players[white], players[black], record.opening, seed, self._rules)
-        return Replay(job, partial(checks.compare_games, record))
+        return GameToRepeat(job, partial(checks.compare_games, record))
 
     @cached_property
     def _rules(self) -> Rules:
@@ -119,7 +119,7 @@ class GenerationCheck(SeriesCheck):
             self._counts.update(games=1, positions=game.positions, white_wins=int(points == 2), draws=int(points == 1))
             yield Case(GameKey(0, number), None, partial(self._follow, number, game))
 
-    def _follow(self, number: int, stored: GeneratedGame) -> Replay | Finding | None:
+    def _follow(self, number: int, stored: GeneratedGame) -> GameToRepeat | Finding | None:
         game = self.series.game
         if stored.reason == RESCORED:
             self.obstacles[self.series.name] = "holds older games with new scores"
@@ -127,7 +127,7 @@ class GenerationCheck(SeriesCheck):
             return checks.check_ending(game, self.config.draw_rules, stored.record(game))
         [player], openings = self.repeatable.values(), (self._openings.next_usable(number),)
         job = GenerationJob(number, player, Rules.of(self.config), self.config.generation, self.seed, number, openings)
-        return Replay(job, lambda again: checks.compare_generated(game, stored, again[0]))
+        return GameToRepeat(job, lambda again: checks.compare_generated(game, stored, again[0]))
 
     @cached_property
     def _openings(self) -> OpeningSource:

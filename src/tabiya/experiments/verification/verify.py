@@ -12,7 +12,7 @@ from tabiya.engine.engine import engine_version
 from tabiya.experiments.consent import Consent, require_consent
 from tabiya.experiments.programs import Programs
 from tabiya.experiments.verification.findings import Discrepancy, Finding, Verification
-from tabiya.experiments.verification.series import Case, Check, Replay, check_for
+from tabiya.experiments.verification.series import Case, Check, GameToRepeat, check_for
 from tabiya.play.jobs import AnyJob
 from tabiya.play.pools import Pool, open_pool
 from tabiya.play.syzygy import gather_tables
@@ -43,8 +43,7 @@ def verify(
     """
     check_range("games", games, 1, MOST_GAMES)
     with Session.read(session) as store:
-        with store.decoding():
-            checks = list(map(check_for, all_series(store, batch)))
+        checks = [store.decode(check_for, series) for series in all_series(store, batch)]
         _require_consent(checks, trust)
         places = range(sum(check.games for check in checks))
         chosen = places if games is None or games >= len(places) else set(random.Random(seed).sample(places, games))
@@ -88,7 +87,7 @@ def _notes(checks: Sequence[Check]) -> list[str]:
 
 
 def _decoded_cases(check: Check) -> Iterator[Case]:
-    with check.series.session.decoding():
+    with check.series.session.interpreting():
         yield from check.cases()
 
 
@@ -101,15 +100,14 @@ class _Verifier:
         self.differences: list[Discrepancy] = []
 
     def go_through(self, check: Check) -> None:
-        decoding, playing = check.series.session.decoding, deque[tuple[int, Replay, Finding | None]]()
+        session, playing = check.series.session, deque[tuple[int, GameToRepeat, Finding | None]]()
 
         def jobs() -> Iterator[AnyJob]:
             for number, (_, quick_finding, follow) in enumerate(_decoded_cases(check), 1):
                 # A game outside the sample is followed too if it is plainly wrong, to find where.
                 if self._place in self._chosen or quick_finding:
-                    with decoding():
-                        outcome = follow()
-                    if isinstance(outcome, Replay):
+                    outcome = session.decode(follow)
+                    if isinstance(outcome, GameToRepeat):
                         playing.append((number, outcome, quick_finding))
                         yield outcome.job
                     else:
@@ -120,8 +118,7 @@ class _Verifier:
             if result is not None:
                 number, replay, quick_finding = playing.popleft()
                 self._conclude_replay(number, replay.compare(result) or quick_finding)
-        with decoding():
-            statistics = list(check.statistics())
+        statistics = session.decode(lambda: list(check.statistics()))
         for game, (what, stored, expected, ply) in (
             *sorted(self._findings.items()),
             *((None, finding) for finding in statistics),

@@ -45,7 +45,6 @@ def _replayer(fen: str | None) -> "QuickReplayer":
 
 class Chess(Game):
     name = "chess"
-    hand_written_preset = "strong"
     files = 8
     ranks = 8
     start_fen = chess.STARTING_FEN

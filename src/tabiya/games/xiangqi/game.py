@@ -29,7 +29,6 @@ def _own(board: base.Board) -> Board:
 
 class Xiangqi(Game):
     name = "xiangqi"
-    hand_written_preset = "xiangqi"
     files = geometry.FILES
     ranks = geometry.RANKS
     river = geometry.RANKS // 2

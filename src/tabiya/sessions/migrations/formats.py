@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 DEFAULTS = "defaults"
 """The record that names the defaults and presets with which a session began: a bundle, or one of the releases."""
 OPENINGS_FORMAT = "openingsFormat"
+RESULT_HEADING = "resultHeading"
+"""The record of the line by which a tuning knows its own result, where it has no digest of it."""
 _FIRST_RELEASE, _SECOND_RELEASE = "f3e0054", "e4773ba"
 _KEYS = {"records": "name", "pairings": "batch, pairing"}
 """Of the tables that change."""
@@ -28,8 +30,7 @@ def migrate(session: "Session", version: int, in_place: bool) -> None:
         session.query(f"CREATE TABLE IF NOT EXISTS {'main' if in_place else 'temp'}.{GENERATED}")
     session.query("ALTER TABLE pairings ADD COLUMN conditions TEXT NOT NULL DEFAULT '{}'")
     session.query("ALTER TABLE pairings ADD COLUMN label TEXT NOT NULL DEFAULT ''")
-    with session.decoding():
-        _add_records(session)
+    session.decode(_add_records, session)
     if in_place:
         session.query(f"PRAGMA user_version = {FORMAT_VERSION}")
     else:
@@ -44,6 +45,11 @@ def _add_records(session: "Session") -> None:
     # A tuning's outside program was recorded only as a player of SPSA.
     if (programs := session.get("programs/spsa")) and not session.get("programs/tuning"):
         session.put("programs/tuning", {"versions": programs["versions"], "twins": []})
+    if session.get("tuning/result") is not None and session.get("written") is None:
+        # No digest of the result was kept, but its file began with this line.
+        began = session.get("tuning/start")["config"]
+        method, seed = began["tuning"]["method"], began["randomSeed"]
+        session.put(RESULT_HEADING, f"# Written by `tabiya tune`: method {method}, seed {seed}.")
 
 
 def _is_of_first_release(session: "Session") -> bool:

@@ -6,13 +6,13 @@ import numpy as np
 
 from tabiya.config.models.root import Config
 from tabiya.engine.network.architecture import Architecture
+from tabiya.engine.network.cpu_learner import CpuLearner
 from tabiya.engine.network.files import Network
 from tabiya.engine.network.learner import Learner, LearnerState
 from tabiya.engine.network.weights import Weights
 from tabiya.sessions.networks import Checkpoint, NetworkRound
 from tabiya.support.errors import InputError
 from tabiya.tuning.matches import Matches
-from tabiya.tuning.neural.devices import TrainingDevice
 from tabiya.tuning.neural.samples import SampleSet
 from tabiya.tuning.neural.settings import TrainingSettings
 from tabiya.tuning.neural.training import Training, TrainingProgress, loss_without_network, train_briefly
@@ -34,13 +34,12 @@ class RoundOfLearning:
         player: Config,
         number: int,
         samples: SampleSet,
-        device: TrainingDevice,
         start: Network | None,
         lost: int,
         matches: Matches,
     ) -> None:
         """``lost`` is the positions that ``start`` learnt from and that ``samples`` lacks."""
-        self._player, self._number, self._samples, self._device = player, number, samples, device
+        self._player, self._number, self._samples = player, number, samples
         self._options, self._start, self._lost, self._matches = player.tuning.neural, start, lost, matches
         self._saved = Checkpoint.read(matches.session, number)
         self._record: dict[str, object] = {}
@@ -113,7 +112,7 @@ class RoundOfLearning:
     def _learner(self, settings: TrainingSettings) -> Learner:
         """With the optimiser's state too, unless the shape has changed."""
         architecture = settings.architecture
-        learner = self._device.learner(architecture, settings.optimiser, self._matches.workers)
+        learner = CpuLearner(architecture, settings.optimiser, self._matches.workers)
         if self._saved and self._saved.architecture == architecture.to_json():
             learner.restore(self._unpack(self._saved)[1])
         else:
@@ -122,10 +121,11 @@ class RoundOfLearning:
         return learner
 
     def _unpack(self, saved: Checkpoint) -> tuple[Architecture, LearnerState]:
-        with self._matches.session.decoding():
-            architecture = Architecture.from_json(saved.architecture)
-            arrays = np.frombuffer(saved.arrays, "<f4").reshape(3, len(Weights(architecture).parameters))
-        return architecture, LearnerState(arrays, saved.steps)
+        session = self._matches.session
+        architecture = session.decode(Architecture.from_json, saved.architecture)
+        if len(saved.arrays) != 3 * Weights(architecture).parameters.nbytes:
+            raise session.damaged("the optimiser's state does not fit its network")
+        return architecture, LearnerState(np.frombuffer(saved.arrays, "<f4").reshape(3, -1), saved.steps)
 
     def _save(self, learner: Learner, update: int, place: TrainingProgress) -> None:
         arrays, steps = learner.state()

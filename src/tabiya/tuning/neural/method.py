@@ -9,6 +9,7 @@ from tabiya.config.loading.loader import with_overrides
 from tabiya.config.models.network import NetworkOptions
 from tabiya.config.models.root import Config
 from tabiya.data.generation.rescoring import rescore
+from tabiya.data.generation.runner import GenerationPlan, play_generation
 from tabiya.data.sources import DataReader, LabelledGames
 from tabiya.engine.network.files import Network, read_network
 from tabiya.engine.resources import NETWORK_BLOB, Resources
@@ -20,7 +21,6 @@ from tabiya.sessions.records import Bundle
 from tabiya.support.errors import InputError
 from tabiya.tuning.loop import ClosedLoop, Proposal, Situation
 from tabiya.tuning.matches import Candidate, Matches
-from tabiya.tuning.neural.devices import game_source, training_device
 from tabiya.tuning.neural.learning import RoundOfLearning
 from tabiya.tuning.neural.samples import SampleSet
 from tabiya.tuning.neural.schedule import Schedule
@@ -51,8 +51,8 @@ class NeuralMethod(ClosedLoop):
         # Corrections to other criteria are no start for a network that stands alone, nor the other way round.
         is_alike = loaded and bool(loaded.network.base) == bool(self._player.evaluation_options.network_base)
         self._first_network = loaded.network if loaded and is_alike else None
-        self._device = training_device(start)
-        self._source = game_source(with_overrides(self._player, self._schedule.limits(1)), positions > 0)
+        if positions or self._options.rescore:  # Refuses at once a configuration that could not generate games.
+            GenerationPlan.of(with_overrides(self._player, self._schedule.limits(1)), Bundle.of({}))
         self._samples: SampleSet | None = None
 
     def _weights(self) -> dict[str, int]:
@@ -85,8 +85,7 @@ class NeuralMethod(ClosedLoop):
 
     def propose(self, situation: Situation, matches: Matches) -> Proposal | None:
         number, steps = situation.number, situation.steps
-        with matches.session.decoding():
-            generated = sum(NetworkRound.from_json(step.notes).generated for step in steps)
+        generated = sum(matches.session.decode(NetworkRound.from_json, step.notes).generated for step in steps)
         positions = self._schedule.positions(number, generated)
         is_anything_new = positions or (self._options.rescore and steps and steps[-1].accepted)
         if steps and (not is_anything_new or situation.games_left * _POSITIONS_IN_A_GAME < positions / 2):
@@ -99,12 +98,15 @@ class NeuralMethod(ClosedLoop):
 
         start = self._last_network(situation, matches)
         lost = max(0, positions_learnt(start) - (len(self._samples) if steps else 0)) if start else 0
-        learning = RoundOfLearning(self._player, number, self._samples, self._device, start, lost, matches)
+        learning = RoundOfLearning(self._player, number, self._samples, start, lost, matches)
         parts, games, generated = self._schedule.parts(number, positions), 0, 0
         for update, (name, wanted) in enumerate(parts.items(), 1):
             player = self._candidate(learning.network) if learning.has_learnt else situation.champion
             config = self._generating(player, name, number, wanted, matches)
-            played = self._source.play(name, config, matches.files_of(player), self._samples, self._reader, matches)
+            files = matches.files_of(player)
+            series = play_generation(matches.session, name, config, matches.pool(), matches.watcher, files)
+            self._samples.add_games(self._reader.series(series), matches.watcher)
+            played = series.totals()
             games, generated = games + played.games, generated + played.positions
             if update < len(parts):
                 learning.update(update, played.positions)
@@ -123,8 +125,9 @@ class NeuralMethod(ClosedLoop):
     def _last_network(self, situation: Situation, matches: Matches) -> Network | None:
         if not situation.steps:
             return self._first_network
-        with matches.session.decoding():
-            data = matches.session.files(situation.steps[-1].candidates[0].files).blobs[NETWORK_BLOB]
+        candidates = situation.steps[-1].candidates
+        if not (data := candidates and matches.session.files(candidates[0].files).blobs.get(NETWORK_BLOB)):
+            raise matches.session.damaged("a round lacks its network")
         return read_network(data, NetworkOptions(file_path=matches.session.path), game_for(self.start))
 
     def _generating(self, player: Candidate, name: str, number: int, positions: int, matches: Matches) -> Config:
@@ -137,7 +140,7 @@ class NeuralMethod(ClosedLoop):
         """From the given data and the earlier rounds' games."""
         number, resources = situation.number, Resources(matches.files.player.blobs)
         self._reader = DataReader(self.start)
-        self._samples = SampleSet(self._player, resources, matches.seed, *self._device.stores(matches.session.path))
+        self._samples = SampleSet(self._player, resources, matches.seed, matches.session.path.absolute().parent)
         groups = self._old_games(number, matches)
         if self._options.rescore and (self.start.tuning.data or number > 1):
             name, champion = f"rescored-{number}", situation.champion

@@ -1,6 +1,7 @@
 """From labelled games to the quiet positions that a network learns from."""
 
 from collections.abc import Iterable
+from pathlib import Path
 
 import numpy as np
 
@@ -19,9 +20,7 @@ from tabiya.tuning.neural.stores import SampleStore
 class SampleSet:
     """All that a tuning has to learn from. Whole games are held out, and each keeps its lot as more are added."""
 
-    def __init__(
-        self, player: Config, resources: Resources, seed: int, training: SampleStore, held_out: SampleStore
-    ) -> None:
+    def __init__(self, player: Config, resources: Resources, seed: int, folder: Path) -> None:
         """``player`` has the criteria that the network is added to."""
         evaluation = player.evaluation_options
         others = [weight for name, weight in evaluation.criteria_weights if name != "network"]
@@ -29,7 +28,7 @@ class SampleSet:
         weights = {"network": 0} | ({} if self._has_base else {"material": 1})
         self._engine = Engine(with_overrides(player, {"evaluationOptions.criteriaWeights": weights}), resources)
         self._options, self._rng = player.tuning.neural, np.random.default_rng(seed)
-        self.training, self.held_out, self.games = training, held_out, 0
+        self.training, self.held_out, self.games = SampleStore(folder), SampleStore(folder), 0
 
     def __len__(self) -> int:
         return len(self.training) + len(self.held_out)

@@ -7,6 +7,7 @@ from tabiya.config.models.neural import NeuralOptions
 from tabiya.engine.network.architecture import Architecture
 from tabiya.engine.network.files import Network
 from tabiya.engine.network.learner import Optimiser
+from tabiya.formats.json_data import json_of
 from tabiya.tuning.selection import significant
 
 _SIZES = (
@@ -57,9 +58,7 @@ class TrainingSettings:
         )
 
     def to_json(self) -> dict[str, Any]:
-        batch_size, scale, weight_decay, smoothness = self.optimiser
-        record = {"epochs": self.epochs, "batchSize": batch_size, "learningRate": self.learning_rate}
-        return record | {"weightDecay": weight_decay, "smoothness": smoothness, "scale": scale}
+        return json_of(self, "epochs", "learning_rate") | json_of(self.optimiser)
 
 
 def positions_learnt(network: Network) -> int:

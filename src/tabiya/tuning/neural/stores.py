@@ -3,7 +3,6 @@
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Protocol
 
 import numpy as np
 
@@ -16,26 +15,11 @@ _BLOCKS_IN_A_CHUNK = 8192
 """A chunk is shuffled in memory, and takes a second or two to learn from."""
 
 
-class SampleStore(Protocol):
-    """Samples in the order in which they came, numbered from 0."""
+class SampleStore:
+    """Samples in the order in which they came, numbered from 0.
 
-    def __len__(self) -> int: ...
-
-    def add(self, samples: Samples) -> None: ...
-
-    def latest(self, count: int) -> Samples: ...
-
-    def shuffled(self, first: int, seed: list[int], skipped: int = 0) -> Iterator[tuple[int, Samples]]:
-        """Each sample from ``first`` on once, in chunks, each with the number of samples before it.
-
-        The same seed gives the same chunks, of which some may be ``skipped``.
-        """
-
-    def close(self) -> None: ...
-
-
-class DiskStore:
-    """A file that has no name, so that it goes with the process. It is not in /tmp, which is often memory."""
+    Their file has no name, so that it goes with the process. It is not in /tmp, which is often memory.
+    """
 
     def __init__(self, folder: Path) -> None:
         self._folder, self._count = folder, 0
@@ -67,6 +51,10 @@ class DiskStore:
         return self._read([self._count - count] if count else [], count)
 
     def shuffled(self, first: int, seed: list[int], skipped: int = 0) -> Iterator[tuple[int, Samples]]:
+        """Each sample from ``first`` on once, in chunks, each with the number of samples before it.
+
+        The same seed gives the same chunks, of which some may be ``skipped``.
+        """
         starts = np.random.default_rng(seed).permutation(np.arange(first, self._count, _BLOCK))
         for chunk, block in list(enumerate(range(0, len(starts), _BLOCKS_IN_A_CHUNK)))[skipped:]:
             samples = self._read(sorted(starts[block : block + _BLOCKS_IN_A_CHUNK].tolist()), _BLOCK)

@@ -39,11 +39,10 @@ class SpsaMethod(Method):
         is_sequential = spsa.learning_rate is None
         if start.engine and len(done) < options.iterations:
             _record_program(matches, 2 * pairs * len(done))
-        with matches.session.decoding():
-            for number, iteration in enumerate(done):
-                if is_sequential:
-                    steps.step(seed, number, iteration._replace(values=values))
-                values = iteration.values
+        for number, iteration in enumerate(done):
+            if is_sequential:
+                steps.step(seed, number, iteration._replace(values=values))
+            values = iteration.values
         for number in range(len(done), options.iterations):
             matches.watcher(Progress("SPSA iterations", number, options.iterations, _glimpse(spsa, values)))
             plus, minus = (with_overrides(start, side) for side in steps.spsa.sides(seed, number, values))

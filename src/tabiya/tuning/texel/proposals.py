@@ -6,16 +6,14 @@ once if it gains clearly.
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from tabiya.config.loading.loader import config_from_data
 from tabiya.config.models.root import Config
 from tabiya.sessions import tuning as stored
 from tabiya.sessions.batch import StoredBatch, batch_names
-from tabiya.sessions.tuning import Step, Worth
+from tabiya.sessions.tuning import FitNotes, Step
 from tabiya.support.processors import processor_count
 from tabiya.tuning.loop import ClosedLoop, Proposal, Situation, usual_budget
 from tabiya.tuning.matches import Candidate, Matches
@@ -101,9 +99,13 @@ class TexelLoop(ClosedLoop):
 
     def _change_of(self, steps: Sequence[Step], matches: Matches) -> Floats:
         """The champion's."""
-        with matches.session.decoding():
-            notes = _champions_notes(steps)
-            return self._space.origin + np.array(notes["change"], float) if notes else self._space.origin
+        fit = _champions_fit(steps)
+        return self._space.origin + self._vector(fit, matches) if fit else self._space.origin
+
+    def _vector(self, fit: FitNotes, matches: Matches) -> Floats:
+        if len(fit.change) != len(self._space.origin):
+            raise matches.session.damaged("a candidate has the wrong number of values")
+        return np.array(fit.change)
 
     @staticmethod
     def _batches(steps: Sequence[Step], matches: Matches) -> list[StoredBatch]:
@@ -135,8 +137,7 @@ class TexelLoop(ClosedLoop):
 
     def _leaves_of(self, batch: StoredBatch, teacher: Teacher, matches: Matches) -> Positions:
         """They are too large to store, so a resumed comparison finds them again."""
-        with matches.session.decoding():
-            games, evaluation = list(played_games(batch)), config_from_data(batch.config_data).evaluation_options
+        games, evaluation = matches.session.decode(lambda: list(played_games(batch))), batch.config.evaluation_options
         student = self._space.model.counting(self.start.model_copy(update={"evaluation_options": evaluation}))
         threads = matches.workers or processor_count()
         return compare_lines(student, teacher, games, matches.seed_of(batch.name), threads, matches.watcher)
@@ -144,12 +145,9 @@ class TexelLoop(ClosedLoop):
     def _search(self, situation: Situation, current: Floats, games: int, matches: Matches) -> Proposal:
         steps, champion = situation.steps, situation.champion.config
         positions = Positions.join(self._texel.read(champion, self._batches(steps, matches)[-1:], matches.watcher))
-        with matches.session.decoding():
-            fitted = [
-                step.notes["candidates"][0]["change"] for step in steps if step.source != PLAY and step.candidates
-            ]
-            hunches = [np.array(change, float) - current for change in fitted[-2:]]
-            errors = [Worth(*each).error for each in (_champions_notes(steps) or _last_notes(steps))["worths"]]
+        fitted = [step.fits[0] for step in steps if step.source != PLAY and step.fits]
+        hunches = [self._vector(fit, matches) - current for fit in fitted[-2:]]
+        errors = [worth.error for worth in (_champions_fit(steps) or _last_fit(steps)).worths]
         is_taught = any(step.source == COMPARISON and step.accepted for step in steps)
         directions = find_directions(self._space, positions, current, hunches, is_taught)
         change, games = search_by_play(self._space, current, *directions, games, f"probes-{situation.number}", matches)
@@ -163,7 +161,7 @@ class TexelLoop(ClosedLoop):
             config, _ = self._space.config_at(change := self._space.clip(unclipped))
             candidates.append(Candidate(config, label))
             shown = self._space.changes(change, change != 0)
-            notes.append({"change": change.tolist(), "changes": shown, "worths": worths.of(config, errors)})
+            notes.append(FitNotes(change.tolist(), shown, worths.of(config, errors))._asdict())
         return Proposal(source, candidates, games, {"candidates": notes})
 
     def describe(self, result: TuningResult, matches: Matches) -> TuningResult:
@@ -172,10 +170,8 @@ class TexelLoop(ClosedLoop):
         result = replace(result, rounds=rounds, chosen=self._space.chosen, teacher=teacher)
         if rounds:
             result = replace(result, changes=rounds[-1].changes, worths=rounds[-1].worths)
-        with matches.session.decoding():
-            if notes := _champions_notes(result.steps):
-                changes = {**result.undone().changes, **notes["changes"]}
-                return replace(result, changes=changes, worths=[Worth(*each) for each in notes["worths"]])
+        if fit := _champions_fit(result.steps):
+            return replace(result, changes={**result.undone().changes, **fit.changes}, worths=fit.worths)
         return result.undone()
 
 
@@ -188,9 +184,9 @@ def _pass_names(number: int) -> list[str]:
     return [*(f"round-{number}-pass-{place}" for place in range(1, len(_PASS_ENDS))), f"round-{number}"]
 
 
-def _champions_notes(steps: Sequence[Step]) -> dict[str, Any]:
-    return next((step.accepted_notes for step in reversed(steps) if step.accepted), {})
+def _champions_fit(steps: Sequence[Step]) -> FitNotes | None:
+    return next((step.accepted_fit for step in reversed(steps) if step.accepted), None)
 
 
-def _last_notes(steps: Sequence[Step]) -> Any:
-    return next(step.notes["candidates"][0] for step in reversed(steps) if step.candidates)
+def _last_fit(steps: Sequence[Step]) -> FitNotes:
+    return next(step.fits[0] for step in reversed(steps) if step.fits)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from threadpoolctl import threadpool_limits
 
-from tabiya.config.loading.loader import config_from_data, dump_config
+from tabiya.config.loading.loader import dump_config
 from tabiya.config.models.root import Config
 from tabiya.sessions import tuning as stored
 from tabiya.sessions.batch import StoredBatch
@@ -42,7 +42,6 @@ class FixedRounds(Method):
                     rounds.append(self._texel.fit(current, batches, matches.seed, matches.watcher, space.origin).record)
                 stored.add_round(session, number, rounds[-1])
                 _LOG.info("Round %d of %d: %s", number, wanted, rounds[-1].describe())
-            with session.decoding():
-                current = config_from_data(dump_config(current) | {EVALUATION: rounds[number - 1].evaluation})
+            current = session.config_from(dump_config(current) | {EVALUATION: rounds[number - 1].evaluation})
         result = TuningResult(self.start, current, "texel", matches.seed, wanted, rounds[-1].changes, rounds)
         return replace(result, chosen=space.chosen, worths=rounds[-1].worths)

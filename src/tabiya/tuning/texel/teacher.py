@@ -2,7 +2,7 @@
 
 from typing import NamedTuple, Self
 
-from tabiya.config.loading.loader import config_from_data, dump_config, load_config
+from tabiya.config.loading.loader import dump_config, load_config
 from tabiya.config.loading.sources import STRONGEST_PRESETS
 from tabiya.config.models.root import Config
 from tabiya.engine.engine import Engine
@@ -31,8 +31,7 @@ class Teacher(NamedTuple):
     def of(cls, session: Session, student: Config, has_been_taught: bool) -> Self:
         """The session's own. Its first is chosen and recorded here."""
         if (record := stored.read_teacher(session)) is not None:
-            with session.decoding():
-                config, resources = config_from_data(record.config), Resources(session.files(record.files).blobs)
+            config, resources = session.config_from(record.config), Resources(session.files(record.files).blobs)
             if resources.has_code:
                 raise session.damaged("its teacher holds code")
             return cls(record.name, config, resources)
