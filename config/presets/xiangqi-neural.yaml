@@ -4,11 +4,19 @@ name: xiangqi-neural
 
 evaluationOptions:
   criteriaWeights: {network: 1}
-  network: {filePath: xiangqi-neural-2.network}
+  network: {filePath: xiangqi-neural-3.network}
 
 searchOptions:
-  reverseFutility: {correctionShare: 50}
-  futilityPruning: {skipRest: true}
+  timeManagement: {pace: 110, stability: 11, effort: 200}
+  quiescence: {exchangeMargin: 180, losingMargin: 50, checksAfterPass: true}
+  materialScaling: {share: 30}
+  cutoffDamping: {share: 85, quiescenceShare: 30}
+  adaptiveNullMove: {shallowMargin: 65}
+  reverseFutility: {correctionShare: 50, principalMargin: 60, historyMargin: 20}
+  probCut: {tableMargin: 325}
+  futilityPruning: {skipRest: true, captureMargin: 210}
+  staticExchangePruning: {historyMargin: 100}
+  lateMoveReductions: {base: 100, correctionRelief: 35, deepTableRelief: 70, tableFailurePenalty: 60}
 
 ioOptions:
   maximumPGNNames: 3

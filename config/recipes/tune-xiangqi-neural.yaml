@@ -25,7 +25,7 @@ batch:
 tuning:
   method: neural
   neural:
-    budget: 32000000
+    budget: 64000000
     softNodes: 50
     softNodesGrowth: 1.1
   loop: {gateGames: 600}

@@ -1,4 +1,4 @@
-# Tunes the neural preset's whole search by SPSA, its use of the clock included. It takes about an hour on two cores.
+# Tunes the neural preset's whole search by SPSA, its use of the clock included. It takes about 35 minutes on two cores.
 #   tabiya tune tune-neural-search --output tuned.yaml
 extends: neural
 name: tune-neural-search
@@ -46,7 +46,7 @@ tuning:
     - searchOptions.extensions
   # Every game tells a little of every key, so many keys cost no more games than few.
   spsa:
-    iterations: 400
+    iterations: 320
     pairs: 8
     learningRate: 0.016
     perturbation: 0.12

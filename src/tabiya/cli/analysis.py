@@ -69,7 +69,7 @@ def analyse(
     """Search one position, without the books.
 
     Any of --depth, --nodes and --seconds replaces all of the configuration's limits. With no limit at all it thinks
-    for about 3 seconds. Ctrl-C prints the best so far.
+    for about 3 seconds, or less if the move is clear. Ctrl-C prints the best so far.
     """
     loaded, board = open_position(config, settings, seed, verbosity, fen, moves)
     from tabiya.analysis.analyse import analyse

@@ -41,8 +41,8 @@ class WdlModel(NamedTuple):
 
 
 MODELS = {
-    "chess": WdlModel((2.34, 1.27, 0.85), (0.37, 0.59, 0.78), 0.75),
-    "xiangqi": WdlModel((4.34, 1.41, 1.14), (0.53, 0.6, 1.22), 0.57),
+    "chess": WdlModel((2.16, 1.08, 0.88), (0.37, 0.49, 0.79), 0.68),
+    "xiangqi": WdlModel((4.6, 1.1, 1.13), (0.55, 0.57, 1.05), 0.79),
 }
 """From the games of each game's strongest preset against itself."""
 
