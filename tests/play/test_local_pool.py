@@ -4,6 +4,7 @@ import random
 import signal
 import subprocess
 import time
+from pathlib import Path
 
 import psutil
 import pytest
@@ -80,6 +81,22 @@ def test_killing_the_runner_ends_an_outside_engine_in_mid_thought(tmp_path):
         assert len(run.children(recursive=True)) == 3
     finally:
         stop(run, signal.SIGKILL)
+
+
+@pytest.mark.parametrize("python_path", [None, "mine"])
+def test_a_program_gets_the_users_environment_and_not_the_workers(monkeypatch, python_path):
+    for name in ("PYTHONPATH", "OPENBLAS_NUM_THREADS"):
+        monkeypatch.delenv(name, raising=False)
+    if python_path:
+        monkeypatch.setenv("PYTHONPATH", python_path)
+    entry = scripted("e2e4")
+    record = 'echo "${PYTHONPATH-unset} ${OPENBLAS_NUM_THREADS-unset}" > seen; exec "$@"'
+    entry["command"] = ["sh", "-c", record, "sh", *entry["command"]]
+    config = small_config({"games": 1}, maximumPlies=1)
+    program = make_player("program", tabiya.with_overrides(config, {"engine": entry}))
+    with open_pool("chess", 1, None) as pool:
+        pool.play([Job(None, program, make_player("own", config), Opening(), 1, Rules.of(config))])
+    assert Path("seen").read_text() == f"{python_path or 'unset'} unset\n"
 
 
 def test_a_worker_survives_cancelling_and_errors_and_is_replaced_when_it_dies(caplog):

@@ -5,6 +5,7 @@ script again in each worker.
 """
 
 import contextlib
+import json
 import os
 import pickle
 import sys
@@ -32,9 +33,10 @@ class _Worker:
     def __init__(self, game: str, place: int) -> None:
         self.place, self.is_pinned = place, False
         # Workers do no linear algebra, and starting OpenBLAS's threads takes time.
-        environment = {"OPENBLAS_NUM_THREADS": "1", **os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
-        command = [sys.executable, "-P", "-m", "tabiya.play.pools.worker", game]
-        self.process = start_child(command, own_group=True, env=environment)
+        own = {"OPENBLAS_NUM_THREADS": "1", "PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+        users = json.dumps({name: os.environ.get(name) for name in own})
+        command = [sys.executable, "-P", "-m", "tabiya.play.pools.worker", game, users]
+        self.process = start_child(command, own_group=True, env=os.environ | own)
         self.orders, self.reports = cast(IO[bytes], self.process.stdin), cast(IO[bytes], self.process.stdout)
         self.is_ready = False
         self.job: AnyJob | None = None

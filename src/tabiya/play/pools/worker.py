@@ -1,6 +1,7 @@
 """A local worker process: reads bundles, jobs and tickets to cancel on standard input, and writes back events."""
 
 import gc
+import json
 import os
 import pickle
 import queue
@@ -66,7 +67,17 @@ class Worker:
             exit_with_group()  # The pipe closes however the runner ends, even by kill -9.
 
 
+def _restore_environment(values: dict[str, str | None]) -> None:
+    """Outside programs inherit it. With our PYTHONPATH, another release of Tabiya would import this one's code."""
+    for name, value in values.items():
+        if value is None:
+            del os.environ[name]
+        else:
+            os.environ[name] = value
+
+
 def main() -> NoReturn:
+    _restore_environment(json.loads(sys.argv[2]))
     # Users' criteria may print, which must not reach the pipe.
     reports = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
