@@ -18,7 +18,7 @@ from tests.engine.positions import MIDDLE_GAMES, fingerprint, make_engine, rando
 _NAMES = list(SearchOptions.model_fields)
 _FIRST, _LAST = _NAMES.index("ply_killers"), _NAMES.index("extensions")
 SWITCHES = [to_camel(name) for name in _NAMES[_FIRST:_LAST]]
-SWITCHES += [f"extensions.{to_camel(name)}" for name in Extensions.model_fields]
+SWITCHES += [f"extensions.{to_camel(name)}" for name in Extensions.model_fields if name != "check_evasion_depth"]
 FENS = (*MIDDLE_GAMES, "r1b2rk1/pp3ppp/2n5/q2pN2Q/8/2PB4/P4PPP/R3R1K1 b - - 0 15", "6k1/8/5K2/8/8/8/8/1R6 b - - 0 1")
 FENS += ("8/5pk1/3r2p1/7p/2R4P/1P3KP1/5P2/8 w - - 30 60",)
 MATES = [
@@ -47,7 +47,7 @@ def switched(names, value=True):
 @pytest.mark.parametrize("switch", SWITCHES)
 def test_each_switch_changes_the_search_and_counts_its_firings(switch):
     base = {"iterativeDeepening": True, "transpositions": True, "nullMove": switch == "adaptiveNullMove"}
-    base |= {"lateMoveReductions": switch == "hindsight"}
+    base |= {"lateMoveReductions": switch == "hindsight", "aspirationWindows": switch == "cutoffDamping"}
     base |= {"historyHeuristic": switch in NEED_HISTORY, "searchDepth": 4}
     engine = make_engine("classic", **base | switched([switch], EAGER.get(switch, True)))
     fens = FENS[:1] if switch == "nullMoveQuiescence" else FENS

@@ -42,7 +42,7 @@ def make_tuning(path, points):
     result["tables"] = [["rook", "endGame", [[0] * 8] * 8, [[-9, 9] * 4] * 8]]
     result["worths"] = [["rook", phase, 250, 480, 9] for phase in ("middleGame", "endGame")]
     with Session.write(path, "tune") as session:
-        session.put(START, {"config": tabiya.dump_config(config), "values": {}})
+        session.put(START, {"config": tabiya.dump_config(config), "sources": {}, "values": {}})
         add_round(session, 1, Round(9, 99, 200, 1, 0.3, 0.2, curve, changes, {}, {}))
         session.put(RESULT, result)
         add_batch(session, "confirmation-1", config, points=[points])
@@ -222,7 +222,7 @@ def test_a_fit_shows_losses_paths_heat_maps_and_the_verdict(tmp_path, preset, fi
     curve, key = [LossPoint(10, 0.2, 0.3), LossPoint(1, 0.1, 0.2)], "evaluationOptions.rankValues.rook"
     before, after = [[0] * files] * ranks, [[rank] * files for rank in range(ranks)]
     with Session.write(tmp_path / "t.tabiya", "tune") as session:
-        session.put(START, {"config": tabiya.dump_config(config), "values": {}})
+        session.put(START, {"config": tabiya.dump_config(config), "sources": {}, "values": {}})
         add_round(session, 1, Round(9, 99, 200, 1, 0.3, 0.2, curve, {key: [250, 480]}, {"a.b": "never seen"}, {}))
         session.put(RESULT, {"tables": [["rook", "endGame", before, after]], "confirmation": "confirmation-1"})
         add_batch(session, "confirmation-1", config)
@@ -238,7 +238,7 @@ def test_a_fit_shows_losses_paths_heat_maps_and_the_verdict(tmp_path, preset, fi
 def test_spsa_shows_its_paths_before_any_match(tmp_path):
     config = tabiya.load_config("classic", {"randomSeed": 1, "tuning": {"method": "spsa", "parameters": [KILLERS]}})
     with Session.write(tmp_path / "t.tabiya", "tune") as session:
-        session.put(START, {"config": tabiya.dump_config(config), "values": {KILLERS: 3}})
+        session.put(START, {"config": tabiya.dump_config(config), "sources": {}, "values": {KILLERS: 3}})
         session.commit()
         assert "Nothing has been fitted yet" in words(page_of(session.path), "tuning")
         for number in (1, 2):

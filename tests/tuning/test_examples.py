@@ -10,7 +10,7 @@ from tabiya.players.outside.process import find_program
 from tests.experiments.helpers import inline  # noqa: F401
 from tests.tuning.support import inline_games  # noqa: F401
 
-SHORT_GAMES = {"maximumPlies": 40, "searchOptions.nodes": 50, "tuning.confirm.games": 2}
+SHORT_GAMES = {"maximumPlies": 40, "tuning.confirm.games": 2}
 ONE_ROUND = {"tuning.loop.rounds": 1, "tuning.loop.gateGames": 2}
 BUDGETS = {
     "spsa": {"tuning.spsa": {"iterations": 2, "pairs": 1}},
@@ -24,7 +24,8 @@ def test_a_shipped_tuning_runs(name):
     recipe = tabiya.load_config(name)
     if recipe.engine and not shutil.which(find_program(recipe.engine.words[0], None)):
         pytest.skip(f"{recipe.program_name} is not installed")
-    config = tabiya.with_overrides(recipe, SHORT_GAMES | BUDGETS[recipe.tuning.method])
+    limit = "timeControl.nodesPerSecond" if recipe.search_options.time_control else "nodes"
+    config = tabiya.with_overrides(recipe, SHORT_GAMES | {f"searchOptions.{limit}": 50} | BUDGETS[recipe.tuning.method])
     result = tabiya.tune(config, "tuned.yaml", session="tuning.tabiya", workers=1)
     assert result.changes if recipe.tuning.method == "spsa" else result.to_json()["validationLoss"]["after"] > 0
     assert tabiya.load_config("tuned.yaml").game == recipe.game

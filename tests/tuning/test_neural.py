@@ -59,7 +59,7 @@ def groups(data, game="chess"):
 
 def samples_of(*paths, **neural):
     config = tabiya.load_config("strong", {"tuning.neural": {"validationShare": 0.2} | neural})
-    samples, reader = SampleSet(config, Resources(), 1, SampleStore(Path()), SampleStore(Path())), DataReader(config)
+    samples, reader = SampleSet(config, Resources(), 1, Path()), DataReader(config)
     for path in paths:
         samples.add_games(reader.file(Path(path)), lambda _: None)
     return samples
@@ -166,6 +166,7 @@ def test_a_round_in_parts_updates_its_player_and_survives_interruptions(monkeypa
     monkeypatch.setattr(training, "_SAVE_SECONDS", 0)
     options = {"positions": 900, "budget": 1800, "updates": 3, "softNodes": 5, "softNodesGrowth": 3, "epochs": 2}
     config = neural(keys={"tuning.confirm": None, "tuning.loop.gateGames": 2}, rounds=None, **options)
+    config = tabiya.with_overrides(config, {"searchOptions.materialScaling": True})
     whole = tabiya.tune(config, session="whole.tabiya")
     for stage in ("Training", "Generating round-2.2"):
         with pytest.raises(KeyboardInterrupt):
@@ -176,6 +177,7 @@ def test_a_round_in_parts_updates_its_player_and_survives_interruptions(monkeypa
     with Session.read("whole.tabiya") as session:
         series = [StoredGeneration(session, name) for name in generation_names(session)]
         assert [each.config_data["searchOptions"]["softNodes"] for each in series] == [5] * 3 + [15] * 3
+        assert not any(each.config.search_options.material_scaling for each in series)
         assert len({player.files.digest for each in series[:3] for player in each.players.values()}) == 3
     longer = tabiya.tune(tabiya.with_overrides(config, {"tuning.neural.budget": 3400}), session="whole.tabiya")
     assert (longer.steps[:2], len(longer.steps)) == (whole.steps, 3)

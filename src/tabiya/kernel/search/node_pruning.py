@@ -25,7 +25,7 @@ from tabiya.kernel.search.state import (
     settle,
     suspend,
 )
-from tabiya.kernel.search.transpositions import store
+from tabiya.kernel.search.transpositions import may_miss_draw, store
 from tabiya.kernel.toolchain.jit import compiled, inlined
 from tabiya.kernel.toolchain.primitives import divide, step
 
@@ -128,7 +128,12 @@ def _prob_cut_by_table(search: Search, node: Node) -> int:
     if not options.on or options.table_margin == ABSENT or not node.table_bound & LOWER:
         return UNKNOWN
     bar, is_deep_enough = node.beta + options.table_margin, node.table_depth >= node.depth - 1 - options.reduction
-    if is_deep_enough and node.table_score >= bar and not is_mate_score(node.table_score):
+    if (
+        is_deep_enough
+        and node.table_score >= bar
+        and not is_mate_score(node.table_score)
+        and not may_miss_draw(search, node)
+    ):
         return settle(search, node, _PROB_CUT, bar)
     return UNKNOWN
 

@@ -157,11 +157,16 @@ def _proves_mate(search: Search, node: Node) -> bool:
 
 
 @inlined
+def may_miss_draw(search: Search, node: Node) -> bool:
+    """The key leaves out the clock, so a stored score may have missed the coming move-count draw."""
+    return position_of(node).clock + _NEAR_MOVE_COUNT_DRAW > search.settings.derived.reversible_plies
+
+
+@inlined
 def _settles(search: Search, node: Node) -> bool:
     if node.is_principal or node.excluded or (node.table_depth < node.depth and not _proves_mate(search, node)):
         return False
-    # The key leaves out the clock, so a stored score may have missed the coming move-count draw.
-    if position_of(node).clock + _NEAR_MOVE_COUNT_DRAW > search.settings.derived.reversible_plies:
+    if may_miss_draw(search, node):
         return False
     is_inside = node.alpha < node.table_score < node.beta
     return node.table_bound == EXACT if is_inside else bounds(node.table_bound, node.table_score, node.beta)

@@ -132,6 +132,8 @@ class NeuralMethod(ClosedLoop):
 
     def _generating(self, player: Candidate, name: str, number: int, positions: int, matches: Matches) -> Config:
         keys = {"randomSeed": matches.seed_of(name), "generation.positions": positions}
+        # A network that learnt scaled scores would be scaled again in play, and more so in each round.
+        keys |= {"searchOptions.materialScaling": False}
         if name in generation_names(matches.session):
             require_consent(StoredGeneration(matches.session, name), matches.trust, self.start)
         return with_overrides(player.config, keys | self._schedule.limits(number))

@@ -11,7 +11,11 @@ from tabiya.play.openings import judge_config
 from tabiya.sessions import tuning as stored
 from tabiya.sessions.store import Session
 
-_FOR_SHORT_SEARCHES = {"ioOptions.pgnOptions": None, "searchOptions.transpositions.megabytes": 1}
+_FOR_LABELS = {
+    "ioOptions.pgnOptions": None,
+    "searchOptions": {"transpositions": {"megabytes": 1}, "materialScaling": None},
+}
+"""The searches are short, and ``materialScaling`` is a style of play that would skew their scores."""
 
 
 class Teacher(NamedTuple):
@@ -22,7 +26,7 @@ class Teacher(NamedTuple):
     @classmethod
     def strongest(cls, student: Config) -> Self:
         preset = STRONGEST_PRESETS[student.game]
-        config = load_config(preset, {"variant": student.variant.value, **_FOR_SHORT_SEARCHES})
+        config = load_config(preset, {"variant": student.variant.value, **_FOR_LABELS})
         network = config.evaluation_options.active_network
         name = f"{preset} ({network.file_path.name})" if network else preset
         return cls(name, config, Resources.gather_criteria(config))
