@@ -44,7 +44,6 @@ def _of_search(config: Config) -> dict[str, str]:
         (is_limited, "a search that is limited by nodes or time always deepens", "iterativeDeepening"),
         (not is_limited and not search.iterative_deepening, "iterativeDeepening is off", "aspirationWindows"),
         (not io.pgn_options, "there is no book", "standardOpeningOptions", "sortOnStandardOpeningMoveFrequency"),
-        (not search.extensions.check_evasion, "checkEvasion is off", "extensions.checkEvasionDepth"),
         (search.null_move is None, "nullMove is off", "adaptiveNullMove"),
         (search.late_move_reductions is None, "lateMoveReductions is off", "hindsight"),
         (not (search.history_heuristic or search.capture_history), "its histories are off", "historyAgeing"),
