@@ -52,7 +52,7 @@ class MoveScores:
 
 
 @dataclass(frozen=True)
-class KeyChange:
+class PlayerDiff:
     names: tuple[str, str]
     keys: tuple[KeyDifference, ...]
     criteria: tuple[CriterionShares, ...] = ()
@@ -121,12 +121,12 @@ def diff(
     nodes: int | None = None,
     seconds: float | None = None,
     names: tuple[str, str] = ("first", "second"),
-) -> KeyChange:
+) -> PlayerDiff:
     """Given a board or a limit, both also search: from cleared tables, without the books, by default from the start."""
     flags = LimitFlags(depth, nodes, seconds)
     keys = tuple(KeyDifference(*each) for each in differences(dump_config(first), dump_config(second)))
     if board is None and flags == LimitFlags():
-        return KeyChange(names, keys)
+        return PlayerDiff(names, keys)
     game, other_game = game_for(first), game_for(second)
     if game.title != other_game.title:
         raise InputError(f"{names[0]} plays {game.title} and {names[1]} {other_game.title}, so they share no position")
@@ -145,7 +145,7 @@ def diff(
             scores = [line.centipawns if line else None for line in lines]
             mates = [line.mate if line else None for line in lines]
             moves.append(MoveScores(move.uci(), scores[0], scores[1], mates[0], mates[1]))
-        return KeyChange(names, keys, _criteria(searchers, board), tuple(moves), tuple(searches), board, first)
+        return PlayerDiff(names, keys, _criteria(searchers, board), tuple(moves), tuple(searches), board, first)
 
 
 def _line_of(move: Move, board: Board, searcher: Searcher, found: SearchResult, limits: Limits) -> Line | None:

@@ -33,7 +33,8 @@ class _Worker:
     def __init__(self, game: str, place: int) -> None:
         self.place, self.is_pinned = place, False
         # Workers do no linear algebra, and starting OpenBLAS's threads takes time.
-        own = {"OPENBLAS_NUM_THREADS": "1", "PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+        blas_threads = os.environ.get("OPENBLAS_NUM_THREADS", "1")
+        own = {"OPENBLAS_NUM_THREADS": blas_threads, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
         users = json.dumps({name: os.environ.get(name) for name in own})
         command = [sys.executable, "-P", "-m", "tabiya.play.pools.worker", game, users]
         self.process = start_child(command, own_group=True, env=os.environ | own)
