@@ -11,7 +11,7 @@ from tabiya import InputError
 from tabiya.books.taught import TaughtMoves, editing
 from tabiya.games import get_game
 from tabiya.sessions.store import Session
-from tabiya.support.locks import locked
+from tabiya.support.locks import locked, taking_turns
 
 HOLDER = """
 import pathlib, sys
@@ -54,3 +54,15 @@ def test_a_file_system_without_locks(tmp_path, monkeypatch, code):
         taught.add(chess.board(), chess.move_from_uci("e2e4"))
     assert len(TaughtMoves.read(book, chess).lessons) == 1
     assert sorted(tmp_path.iterdir()) == [old, book]
+
+
+def test_a_file_that_appears_meanwhile_is_still_locked(tmp_path, monkeypatch):
+    path = tmp_path / "taught.book"
+
+    def then_created(ask):
+        return lambda asked: (ask(asked), path.touch())[0]
+
+    for question in ("exists", "is_file"):
+        monkeypatch.setattr(type(path), question, then_created(getattr(type(path), question)))
+    with taking_turns(path):
+        assert list(tmp_path.glob(".*.lock"))

@@ -44,7 +44,8 @@ def locked(path: Path, *, wait: bool) -> Iterator[None]:
 def taking_turns(path: Path) -> Iterator[None]:
     """Waits for the lock, or does without where there are none: for files that are only ever replaced whole."""
     with ExitStack() as stack:
-        if path.is_file() or not path.exists():  # Nothing may be made beside a device.
+        # Nothing may be made beside a device. In the other order, a file that appears meanwhile would pass for one.
+        if not path.exists() or path.is_file():
             with suppress(LocksUnsupported):
                 stack.enter_context(locked(path, wait=True))
         yield
