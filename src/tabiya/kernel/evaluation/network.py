@@ -94,9 +94,11 @@ def _update(state: NetworkState, source: int, target: int, pairs: int, weights: 
             store_shorts(target + at, sums + load_shorts(also_on + at) - load_shorts(also_off + at))
         source = target
     on, off, also_on, also_off = state.added[0], state.removed[0], state.added[1], state.removed[1]
+    has_second_pair = also_on != also_off  # The compiler makes a loop for each case.
     for at in range(0, row_bytes, 2 * SHORT_LANES):
         sums = load_shorts(source + at) + load_shorts(on + at) - load_shorts(off + at)
-        sums = sums + load_shorts(also_on + at) - load_shorts(also_off + at)
+        if has_second_pair:
+            sums = sums + load_shorts(also_on + at) - load_shorts(also_off + at)
         store_shorts(target + at, sums)
         output = add_squared_dot(output, sums, load_shorts(weights + at), ceiling)
     return integer_total(output)

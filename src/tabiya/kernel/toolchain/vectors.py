@@ -5,7 +5,6 @@ therefore the same everywhere.
 """
 
 import operator
-from functools import reduce
 from typing import Any, ClassVar, Self
 
 from llvmlite import ir
@@ -20,6 +19,7 @@ SHORT_LANES, FLOAT_LANES, BYTE_LANES, PLACE_LANES = 64, 16, 64, 16
 _INDEX = ir.IntType(32)
 _SHORTS, _FLOATS = ir.VectorType(ir.IntType(16), SHORT_LANES), ir.VectorType(ir.FloatType(), FLOAT_LANES)
 _BYTES, _INTEGERS = ir.VectorType(ir.IntType(8), BYTE_LANES), ir.VectorType(_INDEX, FLOAT_LANES)
+_PAIR_SUMS = ir.VectorType(_INDEX, SHORT_LANES // 2)
 _FEW_SHORTS = ir.VectorType(_SHORTS.element, FLOAT_LANES)
 _ROUNDING_OFFSET = 1 << 15
 
@@ -56,9 +56,9 @@ class Shorts(_Lanes):
 
 
 class Integers:
-    """`FLOAT_LANES` 32-bit integers."""
+    """A 32-bit integer for each two of `SHORT_LANES`. They fill several registers, whose additions overlap in time."""
 
-    numba_type: ClassVar[Any] = _declare("integers", _INTEGERS, {})
+    numba_type: ClassVar[Any] = _declare("integers", _PAIR_SUMS, {})
 
 
 class Floats(_Lanes):
@@ -94,6 +94,11 @@ def _pick(builder: Any, lanes: Any, indexes: list[int]) -> Any:
     return builder.shuffle_vector(lanes, lanes, ir.Constant(ir.VectorType(_INDEX, len(indexes)), indexes))
 
 
+def _joined(builder: Any, first: Any, second: Any) -> Any:
+    count = 2 * first.type.count
+    return builder.shuffle_vector(first, second, ir.Constant(ir.VectorType(_INDEX, count), list(range(count))))
+
+
 def _repeat(builder: Any, value: Any, vector: Any) -> Any:
     return _pick(builder, builder.insert_element(vector(None), value, _INDEX(0)), [0] * vector.count)
 
@@ -113,20 +118,19 @@ def _clamp(builder: Any, compare: Any, lanes: Any, ceiling: Any) -> Any:
 
 
 def _products(builder: Any, left: Any, right: Any) -> Any:
-    """`Integers` whose total is that of the products of two `Shorts`. Each lane has four of the products."""
+    """`Integers` whose total is that of the products of two `Shorts`. Each lane has two of the products."""
     if not processor.has_avx2():
-        parts = (list(range(first, first + FLOAT_LANES)) for first in range(0, SHORT_LANES, FLOAT_LANES))
-        wide = ([builder.sext(_pick(builder, each, lanes), _INTEGERS) for each in (left, right)] for lanes in parts)
-        return reduce(builder.add, (builder.mul(*factors) for factors in wide))
+        halves = (list(range(first, first + _PAIR_SUMS.count)) for first in (0, _PAIR_SUMS.count))
+        wide = ([builder.sext(_pick(builder, each, lanes), _PAIR_SUMS) for each in (left, right)] for lanes in halves)
+        return builder.add(*(builder.mul(*factors) for factors in wide))
     # LLVM does not find this multiply-and-add by itself.
     name, count = ("avx512.pmaddw.d.512", 32) if processor.has_avx512() else ("avx2.pmadd.wd", 16)
     registers = (list(range(first, first + count)) for first in range(0, SHORT_LANES, count))
     pairs = ((_pick(builder, left, lanes), _pick(builder, right, lanes)) for lanes in registers)
     sums = [call_intrinsic(builder, f"llvm.x86.{name}", ir.VectorType(_INDEX, count // 2), *each) for each in pairs]
-    if count == 16:
-        joined = ir.Constant(_INTEGERS, list(range(FLOAT_LANES)))
-        sums = [builder.shuffle_vector(*sums[first : first + 2], joined) for first in (0, 2)]
-    return builder.add(*sums)
+    while len(sums) > 1:
+        sums = [_joined(builder, *pair) for pair in zip(sums[::2], sums[1::2], strict=True)]
+    return sums[0]
 
 
 def _add_squared_dot(builder: Any, sums: Any, lanes: Any, weights: Any, ceiling: Any) -> Any:
@@ -136,7 +140,7 @@ def _add_squared_dot(builder: Any, sums: Any, lanes: Any, weights: Any, ceiling:
 
 
 def _integer_total(builder: Any, lanes: Any) -> Any:
-    return _total(builder, builder.sext(lanes, ir.VectorType(WORD, FLOAT_LANES)), builder.add)
+    return _total(builder, builder.sext(lanes, ir.VectorType(WORD, _PAIR_SUMS.count)), builder.add)
 
 
 def _store_rounded(builder: Any, address: Any, lanes: Any) -> None:
@@ -192,7 +196,7 @@ def copy_bytes(target: int, source: int) -> None:
     raise NotImplementedError
 
 
-@operation(lambda builder: _INTEGERS(None))
+@operation(lambda builder: _PAIR_SUMS(None))
 def zero_integers() -> Integers:
     raise NotImplementedError
 
