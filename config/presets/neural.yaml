@@ -6,42 +6,46 @@ evaluationOptions:
   criteriaWeights: network + mating
   network: {filePath: wide.network}
 
-# From `tabiya tune tune-neural-search`, but for a faster pace: real games are decided earlier than its short ones.
+# docs/reference/performance.md says how these were chosen, and `tabiya tune tune-neural-search` goes on from them.
 searchOptions:
-  timeManagement: {pace: 120, stability: 11, effort: 215, fallingScore: 89}
-  historyHeuristic: {bonusPerPly: 358, penaltyPerPly: 486, maximumChange: 3047}
-  continuationHistory: {bonusPerPly: 228, penaltyPerPly: 285, maximumChange: 2682}
+  timeManagement: {pace: 140, openingShare: 50, middleGameShare: 165, stability: 11, effort: 215, fallingScore: 89}
+  transpositions: {blamedMoves: 3}
+  historyHeuristic: {bonusPerPly: 700, penaltyPerPly: 600, maximumChange: 3500}
+  continuationHistory: {bonusPerPly: 450, penaltyPerPly: 450, maximumChange: 2682}
   pawnHistory: {bonusPerPly: 213, penaltyPerPly: 386, maximumChange: 1260}
-  evaluationHistory: {maximumChange: 1005, fullGain: 141, tempo: 0}
-  historyAgeing: {share: 23}
-  captureHistory: {bonusPerPly: 133, penaltyPerPly: 407, maximumChange: 2980}
+  evaluationHistory: {maximumChange: 2000, fullGain: 141, tempo: 0}
+  surpriseBonus: {latenessPlies: 3}
+  historyAgeing: {share: 42}
+  captureHistory: {bonusPerPly: 250, penaltyPerPly: 460, maximumChange: 2980}
   threatOrdering: {bonus: 11311}
   aspirationWindows: {minimumDepth: 5, window: 16, growth: 29}
-  quiescence: {deltaMargin: 139, exchangeMargin: 173, losingMargin: 64}
-  correctionHistory: {weight: 60, limit: 66, rate: 118}
+  quiescence: {deltaMargin: 200, exchangeMargin: 240, losingMargin: 64, checksAfterPass: false}
+  correctionHistory: {weight: 60, limit: 66, rate: 200}
   materialScaling: {share: 44}
   cutoffDamping: {share: 84, quiescenceShare: 29}
-  nullMove: {minimumDepth: 2}
-  adaptiveNullMove: {depthDivisor: 6, marginPerPly: 185, shallowMargin: 64}
+  nullMove: {minimumDepth: 2, onlyAtCutNodes: false}
+  adaptiveNullMove: {depthDivisor: 3, marginPerPly: 185, shallowMargin: 64}
   reverseFutility:
+    maximumDepth: 13
     marginPerPly: 80
     improvingMargin: 67
     opponentWorsening: {threshold: 12, margin: 18}
-    correctionShare: 55
+    correctionShare: 100
     principalMargin: 60
     historyMargin: 21
   razoring: {maximumDepth: 3, marginPerPly: 400}
-  probCut: {minimumDepth: 4, margin: 218, tableMargin: 326}
-  futilityPruning: {maximumDepth: 9, margin: 3, marginPerPly: 79, captureMargin: 208}
-  lateMovePruning: {base: 8, growth: 98}
-  historyPruning: {thresholdPerPly: 4217}
-  staticExchangePruning: {quietMargin: 46, captureMargin: 140, historyMargin: 108}
+  probCut: {minimumDepth: 4, margin: 160, tableMargin: 326}
+  internalIterativeReduction: {minimumDepth: 3}
+  futilityPruning: {maximumDepth: 9, margin: 12, marginPerPly: 68, captureMargin: 115}
+  lateMovePruning: {base: 8, growth: 98, improvingAboveBeta: true}
+  historyPruning: {thresholdPerPly: 6000}
+  staticExchangePruning: {quietMargin: 80, captureMargin: 140, historyMargin: 108}
   lateMoveReductions:
     minimumDepth: 2
     base: 138
     growth: 45
     captureRelief: 133
-    checkRelief: 56
+    checkRelief: 125
     principalRelief: 153
     cutNodePenalty: 131
     worseningPenalty: 105

@@ -25,6 +25,7 @@ tuning:
     - searchOptions.pawnHistory
     - searchOptions.captureHistory
     - searchOptions.evaluationHistory
+    - searchOptions.surpriseBonus
     - searchOptions.historyAgeing
     - searchOptions.threatOrdering
     - searchOptions.correctionHistory

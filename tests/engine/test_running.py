@@ -9,6 +9,7 @@ import chess
 import pytest
 
 from tabiya.config.models.techniques import TimeManagement
+from tabiya.engine.clocks import game_budget
 from tabiya.engine.limits import Limits, TimeBudget
 from tabiya.engine.pacing import Pacing
 from tabiya.engine.results import Line, SearchResult
@@ -121,14 +122,15 @@ def test_depth_may_differ_by_colour():
     assert engine.search(board).depth == 3
 
 
-def seconds_wanted(options, *, changes_mind=False, share=0.7, fall=0):
-    pacing, first, second = Pacing(options), chess.Move.from_uci("e2e4"), chess.Move.from_uci("d2d4")
+def seconds_wanted(options, *, changes_mind=False, share=0.7, fall=0, ply=0, budget=None):
+    budget = budget or TimeBudget(100, 1000)
+    pacing, first, second = Pacing(options, ply), chess.Move.from_uci("e2e4"), chess.Move.from_uci("d2d4")
     settled = SearchResult(first, (Line((first,), 0, None),), nodes=1000)
     for depth in range(1, 10):
         pacing.record(replace(settled, depth=depth), 700)
     move = second if changes_mind else first
     pacing.record(SearchResult(move, (Line((move,), -fall, None),), depth=10, nodes=1000), round(1000 * share))
-    return next(step for step in range(1000) if pacing.is_enough(TimeBudget(100, 1000), step, has_choice=True))
+    return next(step for step in range(1000) if pacing.is_enough(budget, step, has_choice=True))
 
 
 @pytest.mark.parametrize(
@@ -139,3 +141,17 @@ def test_time_management_spends_more_on_doubtful_moves(parameter, doubt):
     assert seconds_wanted(TimeManagement(), **doubt) > seconds_wanted(TimeManagement())
     for indifferent in (None, TimeManagement.model_validate({parameter: 0})):
         assert seconds_wanted(indifferent, **doubt) == seconds_wanted(indifferent)
+
+
+def test_the_share_of_the_clock_grows_until_the_middle_game():
+    options = TimeManagement.model_validate({"openingShare": 50, "middleGameShare": 150})
+    budget = game_budget(2300, 100, None, 0)
+    wanted = [seconds_wanted(options, ply=ply, budget=budget) for ply in (0, 30, 60, 200)]
+    # The clock gives 100 seconds, and the increment 90, which stay as they are.
+    assert wanted == [seconds_wanted(options, budget=TimeBudget(90 + part, 1000)) for part in (50, 100, 150, 150)]
+
+
+@pytest.mark.parametrize("clock", [(3000, 0, None), (3000, 10, 20)], ids=["no increment", "a control to reach"])
+def test_the_share_is_even_where_the_time_must_last(clock):
+    options, budget = TimeManagement.model_validate({"middleGameShare": 250}), game_budget(*clock, 0)
+    assert seconds_wanted(options, ply=60, budget=budget) == seconds_wanted(TimeManagement(), budget=budget)

@@ -122,6 +122,7 @@ _MARGINS_THAT_MAY_BE_NULL = (
         ("quiescence.spareChecks", True, False),
         ("quiescence.checksAfterPass", True, False),
         ("lateMovePruning.spareChecks", True, False),
+        ("lateMovePruning.improvingAboveBeta", True, False),
         ("historyPruning.spareChecks", True, False),
         ("staticExchangePruning.spareChecks", True, False),
         ("extensions.singular.multiCut", True, False),

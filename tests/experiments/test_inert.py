@@ -50,4 +50,5 @@ def test_the_search_keys_that_are_called_inert_do_leave_a_search_alone(limit):
     base = small_config({}, searchOptions=limit | {"transpositions": True, "captureMoveSortAlgorithm": "MVVLVA"})
     switches = [key for key in inert_keys(base) if key.startswith("searchOptions") and "standardOpening" not in key]
     assert len(switches) > 6
-    assert nodes(tabiya.with_overrides(base, dict.fromkeys(switches, True))) == nodes(base)
+    values = {key: 8 if key.endswith("blamedMoves") else True for key in switches}
+    assert nodes(tabiya.with_overrides(base, values)) == nodes(base)

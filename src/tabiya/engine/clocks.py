@@ -33,12 +33,15 @@ def game_budget(remaining: float, increment: float, moves_to_go: int | None, ove
     if moves_to_go:
         horizon = min(moves_to_go + 0.5, _HORIZON + moves_to_go / 10)
     reserve = overhead * min(horizon, _OVERHEADS_IN_RESERVE)
-    target = (remaining - reserve) / horizon + _INCREMENT_SHARE * max(increment, 0)
+    from_clock = (remaining - reserve) / horizon
+    target = from_clock + _INCREMENT_SHARE * max(increment, 0)
     # With less time left than the reserve, that is negative. A tiny search costs little and avoids blunders.
     target = max(target, remaining / (4 * _HORIZON))
     share = _SHARE_OF_CLOCK_BEFORE_CONTROL if moves_to_go == 1 else _SHARE_OF_CLOCK
     maximum = max(min(_LONGEST_MOVE * target, share * (remaining - overhead)), _INSTANT)
-    return TimeBudget(min(max(target, _INSTANT / 2), 0.7 * maximum), maximum)
+    target = min(max(target, _INSTANT / 2), 0.7 * maximum)
+    is_sustained = increment > 0 and not moves_to_go
+    return TimeBudget(target, maximum, from_clock=min(max(from_clock, 0), target) if is_sustained else 0)
 
 
 def tighter(first: TimeBudget | None, second: TimeBudget) -> TimeBudget:

@@ -15,6 +15,8 @@ class TimeBudget:
     """The search is cut off here. If this equals ``target`` the time is fixed, and all of it is used."""
     nodes_per_second: int | None = None
     """If given, the seconds are counted in nodes, and real time does not matter."""
+    from_clock: float = 0
+    """The part of ``target`` that comes from the time left. It is 0 unless an increment will sustain the game."""
 
     @property
     def maximum_nodes(self) -> int | None:

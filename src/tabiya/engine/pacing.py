@@ -12,11 +12,12 @@ _USUAL_SHARE_ELSEWHERE = 0.3
 """The typical share of nodes that is spent on root moves other than the best."""
 _SHALLOW_DEPTH = 5
 _LOOK_BACK = 3
+_MIDDLE_GAME_PLY = 60
 
 
 class Pacing:
-    def __init__(self, options: TimeManagement | None) -> None:
-        self._options = options
+    def __init__(self, options: TimeManagement | None, game_ply: int) -> None:
+        self._options, self._game_ply = options, game_ply
         self._iterations: list[SearchResult] = []
         self._share_elsewhere = _USUAL_SHARE_ELSEWHERE
 
@@ -31,7 +32,15 @@ class Pacing:
         is_mate_certain = last.mate is not None and last.depth >= 2 * abs(last.mate) + _SHALLOW_DEPTH
         if is_mate_certain or (not has_choice and last.depth >= _SHALLOW_DEPTH):
             return True
-        return seconds >= _LAST_START * budget.target * self._doubt()
+        return seconds >= _LAST_START * self._target(budget) * self._doubt()
+
+    def _target(self, budget: TimeBudget) -> float:
+        """Time moves from the opening and the ending to the middle game, where most games are decided."""
+        if (options := self._options) is None:
+            return budget.target
+        progress = min(self._game_ply / _MIDDLE_GAME_PLY, 1)
+        share = options.opening_share + progress * (options.middle_game_share - options.opening_share)
+        return budget.target + budget.from_clock * (share / 100 - 1)
 
     def _doubt(self) -> float:
         """A factor on the target: above 1 if the best move is new, other moves take many nodes, or the score falls."""

@@ -45,7 +45,7 @@ class RunningSearch:
         self._started = time.perf_counter()
         self._cores, self._core, self._config, self._options = cores, cores[0], config, config.search_options
         self._limits, self._pondering, self._on_iteration = limits, ponder, on_iteration
-        self._pacing = Pacing(self._options.time_management)
+        self._pacing = Pacing(self._options.time_management, board.ply())
         self._timer: threading.Timer | None = None
         self._helper_error: TabiyaError | None = None
         self._lock = threading.Lock()

@@ -46,6 +46,7 @@ def _of_search(config: Config) -> dict[str, str]:
         (not io.pgn_options, "there is no book", "standardOpeningOptions", "sortOnStandardOpeningMoveFrequency"),
         (search.null_move is None, "nullMove is off", "adaptiveNullMove"),
         (search.late_move_reductions is None, "lateMoveReductions is off", "hindsight"),
+        (search.continuation_history is None, "continuationHistory is off", "transpositions.blamedMoves"),
         (not (search.history_heuristic or search.capture_history), "its histories are off", "historyAgeing"),
         (not (quiet_histories or search.capture_history), "every history is off", "surpriseBonus", "failLowBonus"),
     ]

@@ -33,6 +33,9 @@ class Transpositions(Technique):
     minimum_transposition_search_depth: int = _ranged(
         1, 0, 20, "The remaining depth below which the table is not used; 0 uses it in quiescence too."
     )
+    blamed_moves: int = _ranged(
+        0, 0, 8, "So many of a node's first moves are penalised in `continuationHistory` if an entry refutes them."
+    )
     megabytes: int = _ranged(16, 1, 65536, "The size of the table.")
 
 
@@ -68,6 +71,9 @@ class SurpriseBonus(Technique):
     needs_evaluation = True
 
     margin: Margin = _ranged(60, 0, 600, "A cutoff this many centipawns beyond beta counts as another ply deeper.")
+    lateness_plies: int = _ranged(
+        0, 0, 8, "A quiet cutoff counts a ply deeper for each two moves that failed before it, up to so many."
+    )
 
 
 class ThreatOrdering(Technique):
@@ -237,6 +243,9 @@ class LateMovePruning(Technique):
 
     base: int = _ranged(3, 1, 20, "Moves that are always tried.")
     growth: int = _ranged(100, 10, 400, "Hundredths of a move more for each unit of depth squared.")
+    improving_above_beta: bool = Field(
+        False, description="An evaluation that reaches beta counts as risen, here and in `lateMoveReductions`."
+    )
     spare_checks: bool = Field(False, description="Still try the late moves that give check.")
 
 
@@ -305,6 +314,8 @@ class Extensions(Technique):
 
 class TimeManagement(Technique):
     pace: int = _ranged(100, 50, 250, "Per cent of its target that an ordinary move takes.")
+    opening_share: int = _ranged(100, 20, 250, "With an increment, per cent of the clock's usual share for move 1.")
+    middle_game_share: int = _ranged(100, 20, 250, "The same from move 31 on. It changes evenly until then.")
     stability: int = _ranged(8, 0, 20, "Per cent less time for each iteration, up to six, with the same best move.")
     effort: int = _ranged(130, 0, 250, "Per cent more time for the whole share of nodes spent on other moves.")
     falling_score: int = _ranged(100, 0, 400, "Per cent more time for each 100 centipawns that the score has fallen.")

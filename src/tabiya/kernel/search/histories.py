@@ -160,12 +160,13 @@ def learn_from_evaluation(search: Search, node: Node) -> None:
 
 
 @inlined
-def _surprise(search: Search, node: Node) -> int:
-    """Plies to add to a cutoff's depth, since one that the evaluation did not foresee teaches more."""
+def _surprise(search: Search, node: Node, is_quiet: bool) -> int:
+    """Plies to add to a cutoff's depth, since one that evaluation or move order did not foresee teaches more."""
     options = search.settings.surprise_bonus
     if not options.on:
         return 0
     plies = int(UNKNOWN < node.evaluation < node.beta) + int(node.best_score > node.beta + options.margin)
+    plies += min(node.failure_count >> 1, options.lateness_plies) if is_quiet else 0
     search.counters[_SURPRISE] += plies > 0
     return plies
 
@@ -188,7 +189,8 @@ def _record_killer(search: Search, node: Node, move: int) -> None:
 def learn_from_cutoff(search: Search, node: Node) -> None:
     """Rewards the move that cut off, and penalises those tried before it. A noisy cutoff penalises no quiet move."""
     position = position_of(node)
-    is_quiet, depth = not is_noisy(position, node.best_move), node.depth + _surprise(search, node)
+    is_quiet = not is_noisy(position, node.best_move)
+    depth = node.depth + _surprise(search, node, is_quiet)
     if is_quiet:
         _record_killer(search, node, node.best_move)
     learn_move(search, node, node.best_move, depth, True)
@@ -205,6 +207,15 @@ def learn_from_failure(search: Search, node: Node) -> None:
     if (node.expects_cutoff or earns_it_anyway) and node.piece_to and not position.captured:
         search.counters[_FAIL_LOW] += not node.expects_cutoff
         learn_move(search, step(node, -1), position.move, node.depth, True)
+
+
+@inlined
+def learn_from_table_cutoff(search: Search, node: Node) -> None:
+    """Penalises the quiet move that led here, if it was sorted early and a stored score has refuted it."""
+    parent, move = step(node, -1), position_of(node).move
+    is_early = parent.move_count <= search.settings.transpositions.blamed_moves
+    if node.table_score >= node.beta and node.piece_to and not is_noisy(position_of(parent), move) and is_early:
+        learn_continuations(search, parent, move, node.depth, False)
 
 
 @compiled

@@ -23,6 +23,7 @@ from tabiya.kernel.search.histories import (
     learn_from_cutoff,
     learn_from_evaluation,
     learn_from_failure,
+    learn_from_table_cutoff,
     move_history,
 )
 from tabiya.kernel.search.move_pruning import late_move_reduction, research_depth_change, skips_move
@@ -176,6 +177,7 @@ def _score_before_moves(search: Search, node: Node) -> int:
     if (score := probe_tablebases(search, node)) != UNKNOWN:
         return score
     if (score := probe(search, node)) != UNKNOWN:
+        learn_from_table_cutoff(search, node)
         return score
     if node.table_move:
         prefetch_child(search, node, node.table_move)

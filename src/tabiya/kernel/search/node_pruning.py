@@ -150,6 +150,7 @@ def prune_node(search: Search, node: Node, in_check: bool) -> int:
         return score
     if (score := _null_move(search, node)) != UNKNOWN:
         return score
+    node.improving |= search.settings.late_move_pruning.improving_above_beta and node.evaluation >= node.beta
     if search.settings.prob_cut.on and node.depth >= search.settings.prob_cut.minimum_depth:
         return _prob_cut(search, node)
     return UNKNOWN
