@@ -22,8 +22,9 @@ def make_engine(level, preset="strong", **keys):
 def opening(engine, plies=8):
     board = engine.game.board()
     engine.new_game()
-    for _ in range(plies):
-        board.push(engine.search(board, AMPLE).move)
+    # An unseeded level 1 now and then walks into a fool's mate.
+    while board.ply() < plies and (move := engine.search(board, AMPLE).move):
+        board.push(move)
     return " ".join(move.uci() for move in board.move_stack)
 
 
