@@ -129,7 +129,7 @@ def test_a_tuning_without_games_keeps_its_files_and_names_one_that_has_changed(c
     again = tabiya.session_config("t.tabiya", files="out")
     assert again.search_options.custom_rules["lazy"].file_path.read_text() == before
     assert again.batch.openings.file == Path("out/openings.pgn").absolute()
-    with pytest.raises(tabiya.InputError, match="SPSA stores only"):
+    with pytest.raises(tabiya.InputError, match="a tuning stores only"):
         tabiya.verify("t.tabiya")
 
 

@@ -14,6 +14,7 @@ SHORT_GAMES = {"maximumPlies": 40, "tuning.confirm.games": 2}
 ONE_ROUND = {"tuning.loop.rounds": 1, "tuning.loop.gateGames": 2}
 BUDGETS = {
     "spsa": {"tuning.spsa": {"iterations": 2, "pairs": 1}},
+    "screening": {"tuning.screening": {"iterations": 1, "pairs": 2}},
     "texel": ONE_ROUND | {"tuning.texel.games": 12},
     "neural": ONE_ROUND | {"generation.positions": 1500, "tuning.neural": {"budget": 1500, "softNodes": 5}},
 }
@@ -27,5 +28,6 @@ def test_a_shipped_tuning_runs(name):
     limit = "timeControl.nodesPerSecond" if recipe.search_options.time_control else "nodes"
     config = tabiya.with_overrides(recipe, SHORT_GAMES | {f"searchOptions.{limit}": 50} | BUDGETS[recipe.tuning.method])
     result = tabiya.tune(config, "tuned.yaml", session="tuning.tabiya", workers=1)
-    assert result.changes if recipe.tuning.method == "spsa" else result.to_json()["validationLoss"]["after"] > 0
+    findings = {"spsa": result.changes, "screening": result.effects}
+    assert findings.get(recipe.tuning.method, result.to_json()["validationLoss"]["after"])
     assert tabiya.load_config("tuned.yaml").game == recipe.game

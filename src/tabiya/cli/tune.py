@@ -71,10 +71,12 @@ def _what_was_written(result: "TuningResult") -> str:
 
 def _lines(result: "TuningResult") -> Iterator[str]:
     from tabiya.tuning import listing
+    from tabiya.tuning.screening.effects import table_lines
 
     most = None if logging.getLogger("tabiya").isEnabledFor(logging.DEBUG) else _MOST_ROWS
     sections = (
         _worths(result),
+        table_lines(result.effects),
         _differences(listing.differences(result.start, result.config, result.chosen, result.flagged), most),
         _flags(listing.undetermined(result.start, result.flagged), most),
     )

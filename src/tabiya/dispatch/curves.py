@@ -12,6 +12,7 @@ from tabiya.sessions.tuning import Step, TuningHistory
 from tabiya.statistics.elo import estimate
 from tabiya.statistics.samples import PAIR_BINS
 from tabiya.support.notebook import html_table
+from tabiya.tuning.screening.effects import Effect, measure, table_lines
 
 _BLOCKS = "▁▂▃▄▅▆▇█"
 _WIDTH, _MOST_CURVES = 24, 12
@@ -63,6 +64,7 @@ class TuningStatus:
     """The rounds or iterations so far."""
     last_step: str
     curves: tuple[Curve, ...]
+    effects: Sequence[Effect]
 
     @classmethod
     def read(cls, session: Session) -> Self | None:
@@ -71,13 +73,15 @@ class TuningStatus:
             return None
         rounds = history.steps or history.rounds
         curves = tuple(curve for curve in _tuning_curves(history) if len(curve.values) > 1)
-        name, steps = str(history.config_data.get("name") or session.path.stem), len(history.iterations or rounds)
-        return cls(name, history.method, steps, rounds[-1].describe() if rounds else "", curves)
+        name, screening = str(history.config_data.get("name") or session.path.stem), history.screening
+        steps = len(history.iterations or rounds) or len(history.screened) // screening.pairs
+        effects = measure(screening.values, history.screened)
+        return cls(name, history.method, steps, rounds[-1].describe() if rounds else "", curves, effects)
 
     def describe(self) -> str:
-        unit = "iteration" if self.method == "spsa" else "round"
+        unit = "iteration" if self.method in ("spsa", "screening") else "round"
         lines = [f"{self.name}: {self.method} tuning, {self.steps:,} {unit}{'s' * (self.steps != 1)} so far"]
-        lines += describe_curves(self.curves)
+        lines += describe_curves(self.curves) + table_lines(self.effects)
         return "\n".join(lines + [f"Round {self.steps}, {self.last_step}"] * bool(self.last_step))
 
     def _repr_html_(self) -> str:
@@ -85,7 +89,9 @@ class TuningStatus:
         return html_table(heading, (), (), notes)
 
     def to_json(self) -> dict[str, Any]:
-        return json_of(self, "name", "method", "steps", curves={each.name: each.values for each in self.curves})
+        return json_of(
+            self, "name", "method", "steps", "effects", curves={each.name: each.values for each in self.curves}
+        )
 
 
 def _tuning_curves(history: TuningHistory) -> Iterator[Curve]:

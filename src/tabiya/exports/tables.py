@@ -99,7 +99,7 @@ def _varied_column(key: str, pairings: Sequence[Row]) -> list[Any]:
 
 
 def _steps(session: Session) -> Iterator[Row]:
-    """Each of SPSA's iterations, or each round of another method, with the values that it led to."""
+    """Each iteration of SPSA or a screening, or each round of another method, with the values that it led to."""
     if (history := TuningHistory.read(session)) is None:
         raise InputError(f"{session.path}: only a tuning has steps, and this is no tuning's session")
     return _step_rows(history)
@@ -109,6 +109,7 @@ def _step_rows(history: TuningHistory) -> Iterator[Row]:
     fits = {fit.number or place: fit for place, fit in enumerate(history.rounds, 1)}
     rows: list[Row] = [{"netWins": each.net_wins} for each in history.iterations]
     rows += [_loop_row(each) for each in history.steps] or [{"games": each.games} for each in history.rounds]
+    rows += [{"games": 2 * history.screening.pairs} for _ in history.screened[:: history.screening.pairs]]
     for number, row in enumerate(rows, 1):
         if fits:
             fit = fits.get(number)

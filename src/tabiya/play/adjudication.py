@@ -8,6 +8,8 @@ from tabiya.play.jobs import Rules
 from tabiya.play.syzygy import probe
 from tabiya.sessions.records import PlayedMove
 
+MAXIMUM_PLIES = "maximum plies"
+
 
 def adjudicate(rules: Rules, board: Board, moves: Sequence[PlayedMove]) -> Outcome | None:
     """A function of the game so far alone, so that a resumed game ends where an unbroken one would."""
@@ -20,7 +22,7 @@ def adjudicate(rules: Rules, board: Board, moves: Sequence[PlayedMove]) -> Outco
     if options.draw is not None and _is_level(options.draw, board, moves):
         return Outcome(None, "level scores")
     if rules.maximum_plies is not None and len(board.move_stack) >= rules.maximum_plies:
-        return Outcome(None, "maximum plies")
+        return Outcome(None, MAXIMUM_PLIES)
     return None
 
 

@@ -19,6 +19,7 @@ from tabiya.sessions.tuning import HeatMap, Round, Step, Trial, TuningHistory
 from tabiya.statistics.elo import elo_of, estimate
 from tabiya.statistics.intervals import Interval
 from tabiya.tuning.listing import oddities, undetermined
+from tabiya.tuning.screening.effects import Effect, best_first, measure
 from tabiya.tuning.spsa.steps import Spsa
 from tabiya.tuning.texel.tables import SquareTables
 from tabiya.tuning.verdicts import is_rejected
@@ -80,6 +81,7 @@ class TuningSection:
     last_values: dict[str, float]
     is_rejected: bool
     """Whether the closing match rejected the last values, so that the file holds the first."""
+    effects: list[Effect]
 
     @classmethod
     def of(cls, history: TuningHistory, closing: PairingSummary | None, has_result: bool) -> Self:
@@ -107,6 +109,7 @@ class TuningSection:
             [_heat_maps(game_for(config), table, rejected) for table in history.tables],
             _as_written(config, history) if has_result else {key: path[-1] for key, path in history.paths.items()},
             rejected,
+            best_first(measure(history.screening.values, history.screened)),
         )
 
 

@@ -11,6 +11,7 @@ from tabiya.sessions.played_series import PlayedSeries, played_names
 from tabiya.sessions.records import Opening, PlayedMove
 from tabiya.sessions.series import Series
 from tabiya.sessions.store import Session
+from tabiya.sessions.tuning import has_unstored_games
 from tabiya.support.errors import InputError, argument
 
 _LOG = logging.getLogger(__name__)
@@ -25,7 +26,7 @@ def open_series(session: Session, name: str | None = None) -> Series:
     """The series of that name; by default the latest batch, if there is one."""
     names = series_names(session)
     if not names:
-        why = ": SPSA stores only those of its matches" if session.records("tuning/iteration/") else ""
+        why = ": a tuning stores only those of its matches" if has_unstored_games(session) else ""
         raise InputError(f"{session.path}: this session holds no games yet{why}")
     if name not in (None, *names):
         raise InputError(f"{session.path}: there is no batch {name!r} here, only {', '.join(names)}")

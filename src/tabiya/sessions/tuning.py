@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field, fields
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
+from tabiya.config.models.tuning import ScreeningOptions
 from tabiya.formats.json_data import json_of
 from tabiya.sessions.store import Session
 from tabiya.sessions.values import as_kind
@@ -21,6 +22,7 @@ _ROUNDS = "tuning/round/"
 _ITERATIONS = "tuning/iteration/"
 _STEPS = "tuning/step/"
 _PROBES = "tuning/probes/"
+_SCREENED = "tuning/screened/"
 _TEACHER = "tuning/teacher"
 NEVER_SEEN = "it never matters in the data"
 
@@ -108,6 +110,15 @@ class Iteration(NamedTuple):
     """Unrounded, in the order of the tuned keys."""
     half_points: Sequence[int] = ()
     """That side's, in each game. Empty where they were not kept."""
+
+
+class ScreenedPair(NamedTuple):
+    """Two games of a screening. A player is its level of each key, in the order of the keys' names."""
+
+    first: list[int]
+    second: list[int]
+    score: float
+    """The first player's, from 0 to 1."""
 
 
 class StoredCandidate(NamedTuple):
@@ -207,8 +218,8 @@ def has_progress(session: Session) -> bool:
 
 
 def has_unstored_games(session: Session) -> bool:
-    """Those of SPSA and of a search by play, of which it keeps the results alone."""
-    return bool(session.records(_ITERATIONS) or session.records(_PROBES))
+    """Those of SPSA, a screening and a search by play, of which it keeps the results alone."""
+    return any(map(session.records, (_ITERATIONS, _SCREENED, _PROBES)))
 
 
 def put_step(session: Session, number: int, step: Step) -> None:
@@ -260,6 +271,26 @@ def read_iterations(session: Session) -> list[Iteration]:
     return list(session.records(_ITERATIONS, Iteration).values())
 
 
+def add_screened_pairs(session: Session, iteration: int, pairs: list[ScreenedPair]) -> None:
+    session.put(f"{_SCREENED}{iteration:07}", pairs)
+    session.commit()
+
+
+def read_screened_pairs(session: Session) -> list[ScreenedPair]:
+    pairs = [pair for each in session.records(_SCREENED, list[ScreenedPair]).values() for pair in each]
+    if pairs:
+        session.decode(_check_screened_pairs, pairs, read_start(session))
+    return pairs
+
+
+def _check_screened_pairs(pairs: Sequence[ScreenedPair], start: TuningStart) -> None:
+    counts = [len(values) for _, values in sorted(start.config["tuning"]["screening"]["values"].items())]
+    for first, second, score in pairs:
+        levels = zip(first, second, counts, strict=True)
+        if not 0 <= score <= 1 or not all(0 <= one <= most and 0 <= other <= most for one, other, most in levels):
+            raise ValueError("a screened pair has an impossible level or score")
+
+
 def read_start(session: Session) -> TuningStart | None:
     """None if this is not a tuning session."""
     start: TuningStart | None = session.get(START, kind=TuningStart)
@@ -288,6 +319,11 @@ class TuningHistory:
     """Whether it keeps the starting values unless the closing match favours the new ones."""
     found_nothing: bool = False
     worths: list[Worth] = field(default_factory=list)
+    screened: list[ScreenedPair] = field(default_factory=list)
+
+    @property
+    def screening(self) -> ScreeningOptions:
+        return ScreeningOptions.model_validate(self.config_data["tuning"].get("screening", {}))
 
     @classmethod
     def read(cls, session: Session) -> Self | None:
@@ -312,7 +348,8 @@ class TuningHistory:
         worths = as_kind(result.get("worths", []), list[Worth])
         outcome = result.get("confirmation"), steps, str(result.get("ending", ""))
         guard = bool(result.get("guarded")), bool(result.get("foundNothing"))
-        return cls(method, start.config, rounds, iterations, paths, tables, *outcome, *guard, worths)
+        screened = read_screened_pairs(session)
+        return cls(method, start.config, rounds, iterations, paths, tables, *outcome, *guard, worths, screened)
 
 
 def _champions_changes(steps: Sequence[Step]) -> list[dict[str, list[float]]]:

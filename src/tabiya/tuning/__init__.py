@@ -1,1 +1,1 @@
-"""Fitting a configuration's values, by Texel's method or by SPSA."""
+"""Improving a configuration: by Texel's method, SPSA, screening or training a network."""

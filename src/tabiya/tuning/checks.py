@@ -5,7 +5,6 @@ from pathlib import Path
 
 from tabiya.config.loading.parameters import canonical_path, parameters
 from tabiya.config.models.root import Config
-from tabiya.config.models.tuning import TuningMethod
 from tabiya.experiments.inert import inert_keys, why_inert
 from tabiya.formats.compression import unreadable
 from tabiya.support.errors import InputError, argument
@@ -24,7 +23,7 @@ def check_arguments(config: Config, session: Path, workers: int | None) -> None:
 
 def refuse_inert_parameters(config: Config) -> None:
     """A key is refused if no number below it can change a game, even once the tuned weights have left 0."""
-    if config.engine or config.tuning.method is TuningMethod.NEURAL:
+    if config.engine or not config.tuning.uses_parameters:
         return
     prefixes = [canonical_path(config, written, _PARAMETERS) for written in config.tuning.parameters]
     inert = {key: why for key, why in inert_keys(config).items() if not _may_switch_on(config, prefixes, why)}

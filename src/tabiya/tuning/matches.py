@@ -153,13 +153,13 @@ class Matches:
 
     def outcomes(self, series: str, contests: Sequence[Contest]) -> list[list[int]]:
         """For each contest, its first player's half points in each game. The games themselves are not stored."""
-        records = iter(self.pool().play(job for contest in contests for job in self._jobs(series, contest)))
+        records = iter(self.pool().play(job for contest in contests for job in self.jobs(series, contest)))
         return [
-            [self._half_points(series, 2 * pair + game, next(records)) for pair in contest.pairs for game in (0, 1)]
+            [self.half_points(series, 2 * pair + game, next(records)) for pair in contest.pairs for game in (0, 1)]
             for contest in contests
         ]
 
-    def _half_points(self, series: str, number: int, record: GameRecord) -> int:
+    def half_points(self, series: str, number: int, record: GameRecord) -> int:
         """The first player's, who has White in even games. A forfeit counts like any result, so it is warned of."""
         if record.detail:
             text = f"{series} game {number + 1}: {record.outcome.result}, {record.outcome.reason}"
@@ -170,7 +170,8 @@ class Matches:
     def _logs(self) -> FailureLogs:
         return FailureLogs(self.session.path)
 
-    def _jobs(self, series: str, contest: Contest) -> Iterator[Job]:
+    def jobs(self, series: str, contest: Contest) -> Iterator[Job]:
+        """The first player has White in every other game, beginning with the first."""
         rules, sides = Rules.of(self.start, self.files.tables), {"plus": contest.first, "minus": contest.second}
         first, second = (make_player(name, each, self.files_of(Candidate(each))) for name, each in sides.items())
         if series not in self._sources:

@@ -5,12 +5,17 @@ from collections.abc import Mapping, Sequence
 from tabiya.sessions.tuning import Step
 from tabiya.statistics.elo import elo_text, estimate
 from tabiya.support.notebook import Bar, html_table
+from tabiya.tuning.screening.effects import Effect, best_first
 
 _MOST_VALUES = 20
 
 
 def result_html(
-    verdict: str, steps: Sequence[Step], changes: Mapping[str, Sequence[float]], notes: Sequence[str]
+    verdict: str,
+    steps: Sequence[Step],
+    effects: Sequence[Effect],
+    changes: Mapping[str, Sequence[float]],
+    notes: Sequence[str],
 ) -> str:
     matches = []
     for number, step in enumerate(steps, 1):
@@ -20,6 +25,11 @@ def result_html(
             matches.append((f"{number}. {step.source}", label, trial.games, elo_text(*elos), Bar(*elos), decision))
     headings = "Round", "Candidate", "Games", "Elo over the champion (95%)", "", ""
     text = html_table(verdict, headings, matches, filter(None, notes))
+    if effects:
+        screened = [
+            (each.name, each.elo_text, Bar(each.elo, *each.interval), each.decision) for each in best_first(effects)
+        ]
+        text += html_table("The values that were screened", ("Value", "Elo (95%)", "", ""), screened)
     moved = sorted(((key, old, new) for key, (old, new) in changes.items() if old != new), key=_distance, reverse=True)
     rows = [(key, f"{old:.4g}", f"{new:.4g}", Bar.from_zero(new - old)) for key, old, new in moved[:_MOST_VALUES]]
     caption = f"The {len(rows)} of {len(changes):,} values that moved most"

@@ -15,6 +15,7 @@ from tabiya.sessions.tuning import Round, Step, Worth
 from tabiya.tuning.listing import oddities
 from tabiya.tuning.notebook import result_html
 from tabiya.tuning.player import player_data
+from tabiya.tuning.screening.effects import Effect
 from tabiya.tuning.verdicts import proven_sign, verdict
 
 
@@ -36,6 +37,8 @@ class TuningResult:
     chosen: Sequence[str] = ()
     """The key paths that ``tuning.parameters`` named."""
     worths: Sequence[Worth] = ()
+    effects: Sequence[Effect] = ()
+    """What each value of a screening is worth."""
     teacher: str | None = None
     """The name of the player that taught it, if any did."""
     ending: str = ""
@@ -93,7 +96,7 @@ class TuningResult:
         return to_yaml(player_data(self.start, self.config, self.chosen), comment)
 
     def _repr_html_(self) -> str:
-        return result_html(self.verdict, self.steps, self.changes, [self.ending, *self.oddities])
+        return result_html(self.verdict, self.steps, self.effects, self.changes, [self.ending, *self.oddities])
 
     def to_json(self) -> dict[str, Any]:
         rounds = [
@@ -106,6 +109,6 @@ class TuningResult:
         changes = {path: {"before": before, "after": after} for path, (before, after) in self.changes.items()}
         return (
             json_of(self, "method", "seed", "release", "engine_signature", validation_loss=loss, rounds=rounds)
-            | json_of(self, "steps", "worths", "teacher", "oddities", "ending", changes=changes)
+            | json_of(self, "steps", "effects", "worths", "teacher", "oddities", "ending", changes=changes)
             | json_of(self, "flagged", "confirmation", "proven", "verdict")
         )

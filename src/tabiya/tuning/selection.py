@@ -47,7 +47,7 @@ def announce_new_criteria(config: Config) -> None:
     names = [path.split(".")[2] for path in off if path not in prefixes]
     if config.evaluation_options.piece_square_tables is None:
         names = [name for name in names if name != "pieceSquareValue"]
-    if names and config.tuning.new_criteria:
+    if names and config.tuning.new_criteria and config.tuning.uses_parameters:
         _LOG.warning(
             "%s takes weights that are 0, so the tuning may switch these criteria on, which slows the search: %s. "
             "Set tuning.newCriteria to false to leave them off.",

@@ -39,7 +39,8 @@ from tabiya.tuning.texel.tables import with_tables_to_tune
 from tabiya.tuning.verdicts import is_ahead
 
 _MAY_CHANGE = (
-    *("tuning.confirm", "tuning.texel.rounds", "tuning.spsa.iterations", "tuning.neural.budget"),
+    *("tuning.confirm", "tuning.texel.rounds", "tuning.neural.budget"),
+    *("tuning.spsa.iterations", "tuning.screening.iterations"),
     *(f"tuning.loop.{key}" for key in ("games", "rounds", "patience")),
     *(f"batch.{key}" for key in ("games", "players", "design", "sweep", "sweepMode", "ablation", "conditions", "sprt")),
 )
@@ -120,6 +121,10 @@ def _method_for(config: Config, network: Path) -> Method:
         from tabiya.tuning.spsa.method import SpsaMethod
 
         return SpsaMethod(config)
+    if options.method is TuningMethod.SCREENING:
+        from tabiya.tuning.screening.method import ScreeningMethod
+
+        return ScreeningMethod(config)
     from tabiya.tuning.texel.proposals import TexelLoop
     from tabiya.tuning.texel.rounds import FixedRounds
 

@@ -22,7 +22,7 @@ from tabiya.config.loading.sources import (
     read_layers,
     with_ancestors,
 )
-from tabiya.config.loading.spelling import Speller, split_key
+from tabiya.config.loading.spelling import SCREENED, SWEEP, Speller, split_key
 from tabiya.config.loading.validation import validate, with_all_sections
 from tabiya.config.models.root import GAMES, Config, Origin, model_for
 from tabiya.support.errors import InputError
@@ -163,7 +163,8 @@ def _build(layers: list[Node], mistakes: Mistakes) -> Config:
     game = _game_of(layers, mistakes)
     merged = apply_layers(Node({}, layers[0].place), layers, game, mistakes)
     merged, players = settle_players(merged, game, mistakes)
-    check_sweep(merged, game, mistakes)
+    for section in (SWEEP, SCREENED):
+        check_sweep(merged, section, game, mistakes)
     return _validated(merged, game, mistakes).noting_origin(Origin(players=players))
 
 

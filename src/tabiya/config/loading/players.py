@@ -10,7 +10,7 @@ from tabiya.config.loading.merging import merge
 from tabiya.config.loading.nodes import KeyPath, Mistakes, Node, Place, node_from
 from tabiya.config.loading.shapes import Shape, keys_of
 from tabiya.config.loading.sources import named_game, with_ancestors
-from tabiya.config.loading.spelling import PLAYERS, SWEEP, Speller
+from tabiya.config.loading.spelling import PLAYERS, Speller
 from tabiya.config.loading.validation import validate
 from tabiya.config.models.batch import BatchOptions
 from tabiya.config.models.engine import OPTIONS, OutsideEngine
@@ -62,25 +62,25 @@ def settle_players(merged: Node, game: str, mistakes: Mistakes) -> tuple[Node, d
     return _with(merged, PLAYERS, replace(entries, value=settled)), players
 
 
-def check_sweep(merged: Node, game: str, mistakes: Mistakes) -> None:
-    """Try each swept value alone, in the enclosing configuration."""
-    sweep = merged.child(*SWEEP)
+def check_sweep(merged: Node, section: tuple[str, ...], game: str, mistakes: Mistakes) -> None:
+    """Try each value that a sweep or a screening lists, alone, in the enclosing configuration."""
+    sweep = merged.child(*section)
     if sweep is None or not isinstance(sweep.value, dict):
         return
     if sum(len(values.value) for values in sweep.value.values()) > MAXIMUM_SWEPT_VALUES:
-        mistakes.add(sweep.place, SWEEP, f"a sweep may list at most {MAXIMUM_SWEPT_VALUES} values in all")
+        mistakes.add(sweep.place, section, f"a {section[1]} may list at most {MAXIMUM_SWEPT_VALUES} values in all")
         return
     base, model = _without(merged, _NEVER_INHERITED), model_for(game)
     for key, values in sweep.value.items():
         if any(tuple(key.split("."))[: len(path)] == path for path in _NOT_FOR_PLAYERS):
-            mistakes.add(values.place, (*SWEEP, key), "this key belongs to the whole batch, so it cannot be swept")
+            mistakes.add(values.place, (*section, key), "this key belongs to the whole batch, so it cannot be swept")
             continue
         if _names_program(merged) and not any(tuple(key.split("."))[: len(path)] == path for path in _FOR_PROGRAMS):
-            mistakes.add(values.place, (*SWEEP, key), f"{_ONLY_LIMITS}, as in {OPTIONS}.Hash")
+            mistakes.add(values.place, (*section, key), f"{_ONLY_LIMITS}, as in {OPTIONS}.Hash")
             continue
         for value in values.value:
-            varied = apply_layers(base, [Node({key: value}, value.place)], game, mistakes, SWEEP)
-            validate(varied, model, game, mistakes, SWEEP, base)
+            varied = apply_layers(base, [Node({key: value}, value.place)], game, mistakes, section)
+            validate(varied, model, game, mistakes, section, base)
 
 
 def _checked(enclosing: Node, name: str, entry: Node, game: str, mistakes: Mistakes) -> Config | None:

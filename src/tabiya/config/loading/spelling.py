@@ -24,7 +24,8 @@ _YES_AND_NO = {"yes": True, "on": True, "no": False, "off": False}
 _INDEX = re.compile(r"[0-9]{1,9}")
 PLAYERS = ("batch", "players")
 SWEEP, CONDITIONS = ("batch", "sweep"), ("batch", "conditions")
-_KEYED_BY_PATHS = (SWEEP, CONDITIONS, ("tuning", "spsa", "perturbations"))
+SCREENED = ("tuning", "screening", "values")
+_KEYED_BY_PATHS = (SWEEP, CONDITIONS, SCREENED, ("tuning", "spsa", "perturbations"))
 
 
 def split_key(key: str) -> list[str]:
@@ -130,7 +131,7 @@ class Speller:
                 entries[name] = child  # This removes an inherited entry.
             elif path == PLAYERS:
                 entries[name] = self._player(child, name)
-            elif path in (SWEEP, CONDITIONS):
+            elif path in (SWEEP, CONDITIONS, SCREENED):
                 entries |= self._values_to_try(child, name, path)
             else:
                 entries[name] = self.value(child, member, (*path, name))

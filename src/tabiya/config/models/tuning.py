@@ -1,6 +1,6 @@
 """What `tabiya tune` fits, and how."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -12,6 +12,7 @@ from tabiya.config.models.paths import FilePath
 class TuningMethod(Choice):
     TEXEL = "texel"
     SPSA = "spsa"
+    SCREENING = "screening"
     NEURAL = "neural"
 
 
@@ -154,6 +155,26 @@ class SpsaOptions(Section):
     )
 
 
+class ScreeningOptions(Section):
+    values: dict[str, Annotated[list[Any], Field(min_length=1)]] = Field(
+        {}, description="Key path to the values to try in place of its starting one. Every game tries every key."
+    )
+    iterations: int = Field(100, ge=1, le=100_000, description="How many times the results are fitted.")
+    pairs: int = Field(
+        16, ge=1, le=10_000, description="Pairs of games in each iteration; they are played in parallel."
+    )
+    plies: int | None = Field(
+        64,
+        ge=2,
+        le=1000,
+        description="Stop each game this long after its opening, and let the starting player's search score it. "
+        "With null, games are played out.",
+    )
+    scale: float = Field(
+        120, ge=1, le=100_000, description="The centipawns of that score that multiply the odds of winning by e."
+    )
+
+
 class LoopOptions(Section):
     games: int | None = Field(
         None,
@@ -187,7 +208,7 @@ class TuningOptions(Section):
     method: TuningMethod = Field(
         TuningMethod.TEXEL,
         description="`texel` fits the evaluation to positions; `spsa` tunes any number by playing; "
-        "`neural` trains a network.",
+        "`screening` chooses among listed values, by playing; `neural` trains a network.",
     )
     parameters: tuple[str, ...] = Field(
         ("evaluationOptions.rankValues",),
@@ -211,7 +232,12 @@ class TuningOptions(Section):
     loop: LoopOptions = Field(default_factory=LoopOptions, description="The budget and the gate of the closed loop.")
     texel: TexelOptions = Field(default_factory=TexelOptions, description="Settings of Texel's method.")
     spsa: SpsaOptions = Field(default_factory=SpsaOptions, description="Settings of SPSA.")
+    screening: ScreeningOptions = Field(default_factory=ScreeningOptions, description="Settings of a screening.")
     neural: NeuralOptions = Field(default_factory=NeuralOptions, description="Settings of a network's training.")
+
+    @property
+    def uses_parameters(self) -> bool:
+        return self.method in (TuningMethod.TEXEL, TuningMethod.SPSA)
 
     @property
     def has_fixed_rounds(self) -> bool:

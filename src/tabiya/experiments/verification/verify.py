@@ -19,6 +19,7 @@ from tabiya.play.syzygy import gather_tables
 from tabiya.sessions.batch import StoredBatch
 from tabiya.sessions.listing import all_series
 from tabiya.sessions.store import Session
+from tabiya.sessions.tuning import has_unstored_games
 from tabiya.support.errors import check_range
 from tabiya.support.progress import Progress, Watcher, ignore, shows_progress
 
@@ -52,7 +53,7 @@ def verify(
             for check in checks:
                 _require_adjudication_tables(check)
                 verifier.go_through(check)
-        notes = _notes(checks) + ["SPSA's own games are not stored."] * bool(store.records("tuning/iteration/"))
+        notes = _notes(checks) + ["The games that chose the values are not all stored."] * has_unstored_games(store)
         notes += _other_builds(checks) if verifier.differences else []
         counts = len(places), verifier.checked, verifier.replayed, verifier.identical
         return Verification(*counts, tuple(verifier.differences), tuple(notes))

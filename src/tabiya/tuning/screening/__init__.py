@@ -1,0 +1,1 @@
+"""Screening: trying many changes in the same games."""
