@@ -4,7 +4,7 @@ name: neural
 
 evaluationOptions:
   criteriaWeights: network + mating
-  network: {filePath: wide.network}
+  network: {filePath: wide-8bit.network}
 
 # docs/reference/performance.md says how these were chosen, and `tabiya tune tune-neural-search` goes on from them.
 searchOptions:

@@ -103,7 +103,7 @@ def test_paths_are_relative_to_the_file_that_names_them(write, load, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("preset", "name"), [("neural", "wide.network"), ("xiangqi-neural", "xiangqi-neural-3.network")]
+    ("preset", "name"), [("neural", "wide-8bit.network"), ("xiangqi-neural", "xiangqi-neural-3.network")]
 )
 def test_a_presets_network_is_written_by_its_bare_name(preset, name):
     """A path into one installation would make the resolved preset useless in another."""

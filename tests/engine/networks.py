@@ -11,11 +11,11 @@ PRESETS = {"chess": "strong", "xiangqi": "xiangqi"}
 KINDS = {"chess": "pnbrqk", "xiangqi": "pabncrk"}
 
 
-def random_network(game="chess", width=16, buckets=4, mirrored=True, king_buckets=1, seed=1, **details):
+def random_network(game="chess", width=16, buckets=4, mirrored=True, king_buckets=1, largest=60, seed=1, **details):
     rng, architecture = np.random.default_rng(seed), Architecture(game, width, buckets, mirrored, king_buckets)
     return Network(
         architecture,
-        rng.integers(-60, 61, (architecture.inputs, width), np.int16),
+        rng.integers(-largest, largest + 1, (architecture.inputs, width), np.int16),
         rng.integers(0, 200, width, np.int16),
         rng.integers(-127, 128, (buckets, 2, width), np.int16),
         rng.integers(-3000, 3000, buckets, np.int32),

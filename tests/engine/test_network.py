@@ -37,6 +37,8 @@ def wandering(game, plies, seed=1):
     [
         *(("chess", 16, 4, True), ("chess", 100, 1, False), ("chess", 1024, 8, True), ("chess", 64, 2, True, 4)),
         *(("xiangqi", 72, 3, True), ("xiangqi", 16, 1, False, 3)),
+        # Input weights that just fit a byte, and that just do not.
+        *(("chess", 272, 2, True, 1, 127), ("chess", 272, 2, True, 1, 128), ("xiangqi", 144, 1, True, 2, 300)),
     ],
 )
 def test_the_kernel_gives_the_integers_of_the_description(tmp_path, shape):

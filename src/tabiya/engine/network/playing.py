@@ -20,22 +20,22 @@ class LoadedNetwork:
 
     def __init__(self, network: Network) -> None:
         self.network, width = network, network.architecture.width
-        parts = network.input_weights, np.zeros_like(network.biases), network.output_weights
-        rows = np.concatenate([part.reshape(-1, width) for part in parts])
-        padded = -(-width // WIDTH_STEP) * WIDTH_STEP
-        self._row_bytes = 2 * padded
-        self._weights = Memory(len(rows) * self._row_bytes)
-        np.frombuffer(self._weights.bytes, np.int16).reshape(-1, padded)[:, :width] = rows
+        self._width = -(-width // WIDTH_STEP) * WIDTH_STEP
+        as_bytes = network.input_weights.astype(np.int8)
+        self._has_byte_weights = np.array_equal(as_bytes, network.input_weights)
+        parts = as_bytes if self._has_byte_weights else network.input_weights, network.output_weights.reshape(-1, width)
+        inputs, outputs = (np.pad(part, ((0, 0), (0, self._width - width))).tobytes() for part in parts)
+        self._weights, self._input_bytes = Memory(len(inputs + outputs)), len(inputs)
+        self._weights.bytes[:] = inputs + outputs
 
     def new_state(self) -> Memory:
         """One thread's `NetworkState`. Its owner must keep this object too."""
         memory, network, architecture = Memory(size_of(NetworkState)), self.network, self.network.architecture
         state = memory.view(NetworkState)
         architecture.fill(state.inputs)
-        state.squares, state.row_bytes = architecture.squares, self._row_bytes
-        state.input_weights = self._weights.address
-        state.empty_row = state.input_weights + architecture.inputs * self._row_bytes
-        state.output_weights = state.empty_row + self._row_bytes
+        state.squares, state.width, state.has_byte_weights = architecture.squares, self._width, self._has_byte_weights
+        state.input_weights, state.row_bytes = self._weights.address, self._input_bytes // architecture.inputs
+        state.output_weights = state.input_weights + self._input_bytes
         as_array(state.output_biases)[: architecture.buckets] = network.output_biases
         state.activation_factor, state.output_factor = network.activation_factor, network.output_factor
         state.scale, zones = network.scale, architecture.rows.shape[1]

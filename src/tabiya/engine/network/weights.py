@@ -74,14 +74,16 @@ class Weights:
             lines[:, :-1] += flow
             lines[:, 1:] -= flow
 
-    def quantised(self) -> Network:
+    def quantised(self, activation_factor: int = ACTIVATION_FACTOR) -> Network:
         """The output weights get the finest factor that holds them, since those of an added network are small."""
-        factor = min(_FINEST_FACTOR, int(_LARGEST_OUTPUT_WEIGHT / max(np.abs(self.output_weights).max(), 1e-9)))
+        largest = _LARGEST_OUTPUT_WEIGHT * ACTIVATION_FACTOR // activation_factor
+        factor = min(_FINEST_FACTOR, int(largest / max(np.abs(self.output_weights).max(), 1e-9)))
         return Network(
             self.architecture,
-            np.rint(self.input_weights * ACTIVATION_FACTOR).astype(np.int16),
-            np.rint(self.biases * ACTIVATION_FACTOR).astype(np.int16),
+            np.rint(self.input_weights * activation_factor).astype(np.int16),
+            np.rint(self.biases * activation_factor).astype(np.int16),
             np.rint(self.output_weights * factor).astype(np.int16),
-            np.rint(self.output_biases * ACTIVATION_FACTOR * factor).astype(np.int32),
-            output_factor=factor,
+            np.rint(self.output_biases * activation_factor * factor).astype(np.int32),
+            activation_factor,
+            factor,
         )

@@ -1,23 +1,25 @@
 """The network criterion: one hidden layer, seen from each side, in 16-bit integers.
 
-Making a move does nothing for it. An evaluation compares the board with one that an accumulator has seen, usually the
+Making a move does nothing for it. An evaluation finds the accumulator that has seen the most similar board, usually the
 parent node's, and adds and subtracts the rows of the few squares that differ. So it works for any game, and costs
 nothing when it is off.
 """
 
-from tabiya.kernel.evaluation.network_records import KEPT_PLIES, OUTPUT_LIMIT, Accumulator, NetworkState
+from tabiya.kernel.evaluation.network_records import KEPT_PLIES, OUTPUT_LIMIT, WIDTH_STEP, Accumulator, NetworkState
 from tabiya.kernel.evaluation.terms import criterion, table, term
-from tabiya.kernel.model import FIRST, SECOND, Model
+from tabiya.kernel.model import FIRST, MAXIMUM_SQUARES, SECOND, Model
 from tabiya.kernel.toolchain.jit import compiled, inlined
 from tabiya.kernel.toolchain.primitives import address_of, divide, popcount, shift_down, squares, step, viewer
 from tabiya.kernel.toolchain.records import I8, Record, offset_of
 from tabiya.kernel.toolchain.vectors import (
     BYTE_LANES,
     SHORT_LANES,
+    Shorts,
     add_squared_dot,
     copy_bytes,
     differing_bytes,
     integer_total,
+    load_bytes_as_shorts,
     load_shorts,
     store_shorts,
     zero_integers,
@@ -70,63 +72,63 @@ def _list_rows(
 
 
 @inlined
-def _pair_rows(state: NetworkState, counts: int) -> int:
-    """Fills both lists up to an even length, at least 2, and returns it."""
-    added, removed = counts & 255, counts >> 8
-    pairs = max(max(added, removed), 1) + 1 & ~1
-    state.added[added] = state.added[added + 1] = state.removed[removed] = state.removed[removed + 1] = state.empty_row
-    for index in range(added + 2, pairs):
-        state.added[index] = state.empty_row
-    for index in range(removed + 2, pairs):
-        state.removed[index] = state.empty_row
-    return pairs
+def _load_row(row: int, lane: int, has_byte_weights: bool) -> Shorts:
+    return load_bytes_as_shorts(row + lane) if has_byte_weights else load_shorts(row + 2 * lane)
 
 
 @inlined
-def _update(state: NetworkState, source: int, target: int, pairs: int, weights: int) -> int:
-    """Applies the listed rows, two pairs at a time. The last two share a pass with the output weights."""
-    row_bytes, ceiling, output = state.row_bytes, state.activation_factor, zero_integers()
-    for index in range(2, pairs, 2):
-        on, off = state.added[index], state.removed[index]
-        also_on, also_off = state.added[index + 1], state.removed[index + 1]
-        for at in range(0, row_bytes, 2 * SHORT_LANES):
-            sums = load_shorts(source + at) + load_shorts(on + at) - load_shorts(off + at)
-            store_shorts(target + at, sums + load_shorts(also_on + at) - load_shorts(also_off + at))
-        source = target
-    on, off, also_on, also_off = state.added[0], state.removed[0], state.added[1], state.removed[1]
-    has_second_pair = also_on != also_off  # The compiler makes a loop for each case.
-    for at in range(0, row_bytes, 2 * SHORT_LANES):
-        sums = load_shorts(source + at) + load_shorts(on + at) - load_shorts(off + at)
-        if has_second_pair:
-            sums = sums + load_shorts(also_on + at) - load_shorts(also_off + at)
-        store_shorts(target + at, sums)
-        output = add_squared_dot(output, sums, load_shorts(weights + at), ceiling)
+def _update(state: NetworkState, source: int, target: int, counts: int, weights: int, has_byte_weights: bool) -> int:
+    """Applies the listed rows, and then the output weights, to as many sums at a time as the registers hold."""
+    ceiling, output = state.activation_factor, zero_integers()
+    for low in range(0, state.width, WIDTH_STEP):
+        high = low + SHORT_LANES
+        lows, highs = load_shorts(source + 2 * low), load_shorts(source + 2 * high)
+        for index in range(counts & 255):
+            lows = lows + _load_row(state.added[index], low, has_byte_weights)
+            highs = highs + _load_row(state.added[index], high, has_byte_weights)
+        for index in range(counts >> 8):
+            lows = lows - _load_row(state.removed[index], low, has_byte_weights)
+            highs = highs - _load_row(state.removed[index], high, has_byte_weights)
+        store_shorts(target + 2 * low, lows)
+        store_shorts(target + 2 * high, highs)
+        output = add_squared_dot(output, lows, load_shorts(weights + 2 * low), ceiling)
+        output = add_squared_dot(output, highs, load_shorts(weights + 2 * high), ceiling)
     return integer_total(output)
 
 
 @inlined
+def _nearest(state: NetworkState, view: int, zone: int, cells: int) -> Accumulator:
+    """The parent may never have been evaluated, if the transposition table knew it. A sibling's is then nearer."""
+    least = MAXIMUM_SQUARES * KEPT_PLIES + KEPT_PLIES
+    for place in range(KEPT_PLIES):
+        least = min(least, _distance(state, state.accumulators[view, zone, place], cells) * KEPT_PLIES + place)
+    return state.accumulators[view, zone, least & KEPT_PLIES - 1]
+
+
+@inlined
 def _view_output(state: NetworkState, view: int, king: int, cells: int, ply: int, weights: int) -> int:
-    """Starts from the parent's accumulator, or from the latest where that is nearer to this board."""
-    zone, place = state.inputs.zone_by_king[view, king], ply & KEPT_PLIES - 1
-    parent = state.accumulators[view, zone, ply - 1 & KEPT_PLIES - 1]
-    latest = state.accumulators[view, zone, state.latest[view, zone]]
-    source = latest if _distance(state, latest, cells) < _distance(state, parent, cells) else parent
+    zone, rest = state.inputs.zone_by_king[view, king], state.squares - BYTE_LANES
+    source, target = (
+        _nearest(state, view, zone, cells),
+        address_of(state.accumulators[view, zone, ply & KEPT_PLIES - 1]),
+    )
     counts = _list_rows(state, view, zone, source, cells, _low_changes(source, cells), 0, 0)
     counts = _list_rows(state, view, zone, source, cells, _high_changes(state, source, cells), BYTE_LANES, counts)
-    target, rest = address_of(state.accumulators[view, zone, place]), state.squares - BYTE_LANES
-    state.latest[view, zone] = place
     copy_bytes(target + _CELLS, cells)
     copy_bytes(target + _CELLS + rest, cells + rest)
-    return _update(state, address_of(source), target, _pair_rows(state, counts), weights)
+    # With a constant in each call, the compiler makes a loop for each kind of weight.
+    if state.has_byte_weights:
+        return _update(state, address_of(source), target, counts, weights, True)
+    return _update(state, address_of(source), target, counts, weights, False)
 
 
 @compiled
 def _centipawns(state: NetworkState, cells: int, ply: int, side: int, first_king: int, second_king: int) -> int:
     """For the side to move."""
-    bucket = state.inputs.bucket_by_men[_distance(state, state.nothing, cells)]
-    weights = state.output_weights + 2 * bucket * state.row_bytes
-    output = _view_output(state, FIRST, first_king, cells, ply, weights + side * state.row_bytes)
-    output += _view_output(state, SECOND, second_king, cells, ply, weights + (side ^ 1) * state.row_bytes)
+    bucket, row_bytes = state.inputs.bucket_by_men[_distance(state, state.nothing, cells)], 2 * state.width
+    weights = state.output_weights + 2 * bucket * row_bytes
+    output = _view_output(state, FIRST, first_king, cells, ply, weights + side * row_bytes)
+    output += _view_output(state, SECOND, second_king, cells, ply, weights + (side ^ 1) * row_bytes)
     output = divide(output, state.activation_factor) + state.output_biases[bucket]
     output = divide(output * state.scale, state.activation_factor * state.output_factor)
     return max(-OUTPUT_LIMIT, min(OUTPUT_LIMIT, output))

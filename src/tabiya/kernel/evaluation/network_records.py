@@ -6,8 +6,8 @@ from tabiya.kernel.model import MAXIMUM_SQUARES, PIECE_CODES
 from tabiya.kernel.toolchain.records import I8, I16, Cells, Record
 
 MAXIMUM_WIDTH = 1024
-WIDTH_STEP = 64
-"""Rows are padded with zeros to a multiple of this, which is the width of the vector code."""
+WIDTH_STEP = 128
+"""Rows are padded with zeros to a multiple of this, which is as many sums as the vector code keeps in registers."""
 MAXIMUM_BUCKETS = MAXIMUM_ZONES = 8
 MOST_MEN = 32
 OUTPUT_LIMIT = 20000
@@ -39,17 +39,17 @@ class NetworkState(Record):
     """By view, zone and ply, so that a king that changes zone costs no refresh."""
     nothing: Accumulator
     """Its board is empty."""
-    latest: Annotated[Cells[int], 2, MAXIMUM_ZONES]
-    """The place among the plies of the accumulator that was written last."""
-    added: Annotated[Cells[int], MAXIMUM_SQUARES + 2]
+    added: Annotated[Cells[int], MAXIMUM_SQUARES + 1]
     """The addresses of the rows that an update adds."""
-    removed: Annotated[Cells[int], MAXIMUM_SQUARES + 2]
+    removed: Annotated[Cells[int], MAXIMUM_SQUARES + 1]
     inputs: Inputs
     squares: int
+    width: int
+    """With its padding."""
+    has_byte_weights: bool
+    """Whether the input weights are held in one byte each. Reading them from memory is most of the work."""
     row_bytes: int
     input_weights: int
-    empty_row: int
-    """Zeros after the last row, which fill up the shorter of the two lists."""
     output_weights: int
     """For each bucket, a row for the mover's view and a row for the other."""
     output_biases: Annotated[Cells[int], MAXIMUM_BUCKETS]

@@ -185,6 +185,11 @@ def load_shorts(address: int) -> Shorts:
     raise NotImplementedError
 
 
+@operation(lambda builder, address: builder.sext(_load(builder, address, _BYTES), _SHORTS))
+def load_bytes_as_shorts(address: int) -> Shorts:
+    raise NotImplementedError
+
+
 @operation(_store)
 def store_shorts(address: int, lanes: Shorts) -> None:
     raise NotImplementedError
