@@ -1,4 +1,4 @@
-# Tries a dozen changes to the neural preset's search in the same games. It takes about 20 minutes on two cores.
+# Tries a dozen changes to the neural preset's search in the same 2,560 short games, and then plays what it kept.
 #   tabiya tune tune-screening --output screened.yaml
 extends: neural
 name: tune-screening
