@@ -18,13 +18,13 @@ searchOptions:
   historyAgeing: {share: 42}
   captureHistory: {bonusPerPly: 250, penaltyPerPly: 460, maximumChange: 2980}
   threatOrdering: {bonus: 11311}
-  aspirationWindows: {minimumDepth: 5, window: 16, growth: 29}
+  aspirationWindows: {minimumDepth: 5, window: 10, growth: 29}
   quiescence: {deltaMargin: 200, exchangeMargin: 240, losingMargin: 64, checksAfterPass: false}
   correctionHistory: {weight: 60, limit: 66, rate: 200}
-  materialScaling: {share: 44}
+  materialScaling: {share: 64}
   cutoffDamping: {share: 84, quiescenceShare: 29}
   nullMove: {minimumDepth: 2, onlyAtCutNodes: false}
-  adaptiveNullMove: {depthDivisor: 3, marginPerPly: 185, shallowMargin: 64}
+  adaptiveNullMove: {depthDivisor: 3, marginPerPly: 185, shallowMargin: 120}
   reverseFutility:
     maximumDepth: 13
     marginPerPly: 80
@@ -36,14 +36,14 @@ searchOptions:
   razoring: {maximumDepth: 3, marginPerPly: 400}
   probCut: {minimumDepth: 4, margin: 160, tableMargin: 326}
   internalIterativeReduction: {minimumDepth: 3}
-  futilityPruning: {maximumDepth: 9, margin: 12, marginPerPly: 68, captureMargin: 115}
-  lateMovePruning: {base: 8, growth: 98, improvingAboveBeta: true}
+  futilityPruning: {maximumDepth: 9, margin: 12, marginPerPly: 46, captureMargin: 115}
+  lateMovePruning: {base: 11, growth: 98, improvingAboveBeta: true}
   historyPruning: {thresholdPerPly: 6000}
   staticExchangePruning: {quietMargin: 80, captureMargin: 140, historyMargin: 108}
   lateMoveReductions:
     minimumDepth: 2
     base: 138
-    growth: 45
+    growth: 37
     captureRelief: 133
     checkRelief: 125
     principalRelief: 153
@@ -62,4 +62,4 @@ searchOptions:
   hindsight: {reduction: 2, margin: 77}
   extensions:
     checkEvasionDepth: 4
-    singular: {minimumDepth: 7, margin: 3, marginPerPly: 1, doubleMargin: 18, tripleMargin: 66, shallowMargin: 15}
+    singular: {minimumDepth: 7, margin: 3, marginPerPly: 1, doubleMargin: 8, tripleMargin: 66, shallowMargin: 15}

@@ -6,7 +6,7 @@ from tests.support import FIXTURES
 FROZEN = {"classic": 2341838, "abyss": 3103410}
 """What `tabiya bench PRESET` counts. Only a correction that the changelog names may move these two."""
 
-CURRENT = {"strong": 1563473, "xiangqi": 1869520, "neural": 1378499, "xiangqi-neural": 1547822}
+CURRENT = {"strong": 1563473, "xiangqi": 1869520, "neural": 1490006, "xiangqi-neural": 1547822}
 """These presets should improve. A deliberate change pins the new count; a refactoring or a speed-up must leave it."""
 
 STORED = {
