@@ -41,7 +41,7 @@ class WdlModel(NamedTuple):
 
 
 MODELS = {
-    "chess": WdlModel((2.16, 1.08, 0.88), (0.37, 0.49, 0.79), 0.68),
+    "chess": WdlModel((1.54, 1.23, 0.93), (0.27, 0.53, 0.83), 0.76),
     "xiangqi": WdlModel((4.6, 1.1, 1.13), (0.55, 0.57, 1.05), 0.79),
 }
 """From the games of each game's strongest preset against itself."""
